@@ -50,11 +50,13 @@ gnomon_library(
     srcs = [
         "blas.cc",
         "matmul.cc",
+        "tiled_product.cc",
     ],
     hdrs = [
         "blas.h",
         "matmul.h",
         "openblas.h",
+        "tiled_product.h",
     ],
     deps = [
         ":memory",

@@ -1,5 +1,7 @@
 #include "gnomon/runtime/matmul.h"
 
+#include <xmmintrin.h>
+
 #include <algorithm>
 #include <complex>
 #include <functional>
@@ -7,6 +9,7 @@
 
 #include "gnomon/runtime/object.h"
 #include "gnomon/runtime/parallel.h"
+#include "gnomon/runtime/tiled_product.h"
 
 namespace gnomon::runtime {
 namespace {
@@ -19,6 +22,24 @@ constexpr int64_t kBytesMultipliedPerCycle = 128;
 constexpr int64_t kBytesLoadedPerCycle = 32;
 // Blocks of the result begin at multiples of this, so that they suit BLAS's register tiles.
 constexpr int64_t kBlockAlignment = 16;
+
+// Until the end of its scope, and on this thread.
+class Flushing {
+ public:
+  explicit Flushing(bool flushes) : saved_(_mm_getcsr()), flushes_(flushes) {
+    constexpr unsigned kOperandsAndResults = 0x8040;
+    if (flushes_) _mm_setcsr(saved_ | kOperandsAndResults);
+  }
+  Flushing(const Flushing&) = delete;
+  Flushing& operator=(const Flushing&) = delete;
+  ~Flushing() {
+    if (flushes_) _mm_setcsr(saved_);
+  }
+
+ private:
+  unsigned saved_;
+  bool flushes_;
+};
 
 template <typename T>
 class BatchedProduct {
@@ -41,7 +62,12 @@ class BatchedProduct {
     plain_ = tiny || !Blas::Accepts(At(a_, 0)) || !Blas::Accepts(At(b_, 0));
     const int parts =
         static_cast<int>(std::clamp<double>(2 * Work() / kMinParallelWork, 1, pool.threads()));
+    if (Multiplications() > kMaxSmallProduct) {
+      scratch_ = NewArray(heap, kU8, {{parts * kTileScratchBytes}});
+      if (scratch_ == nullptr) return false;
+    }
     pool.Run(parts, [&](int part) { RunPart(part, parts); });
+    Release(heap, scratch_);
     Release(heap, a_.packed);
     Release(heap, b_.packed);
     return true;
@@ -103,6 +129,7 @@ class BatchedProduct {
 
   // Whole matrices if there are enough, or else a block of each along its longer side.
   void RunPart(int part, int parts) const {
+    const Flushing flushing(product_.flushes && !plain_);
     const bool whole = count_ >= parts;
     const int64_t extent = std::max(m_, n_);
     const auto cut = [&](int i) {
@@ -115,15 +142,20 @@ class BatchedProduct {
     for (int64_t index = whole ? count_ * part / parts : 0; index < last && begin < end; ++index) {
       const Matrix c = Dense(product_.result, index, m_, n_);
       if (m_ >= n_) {
-        Multiply(Rows(At(a_, index), begin, end), At(b_, index), Rows(c, begin, end));
+        Multiply(Rows(At(a_, index), begin, end), At(b_, index), Rows(c, begin, end), part);
       } else {
-        Multiply(At(a_, index), Columns(At(b_, index), begin, end), Columns(c, begin, end));
+        Multiply(At(a_, index), Columns(At(b_, index), begin, end), Columns(c, begin, end), part);
       }
     }
   }
 
-  void Multiply(const Matrix& a, const Matrix& b, const Matrix& c) const {
-    if (!plain_ && Blas::Accepts(c)) return blas_.Multiply(product_.dtype, a, b, c);
+  void Multiply(const Matrix& a, const Matrix& b, const Matrix& c, int part) const {
+    if (!plain_ && Blas::Accepts(c)) {
+      if (!SuitsTiles(product_.dtype, a, b, c)) return blas_.Multiply(product_.dtype, a, b, c);
+      char* scratch =
+          scratch_ ? static_cast<char*>(scratch_->data) + part * kTileScratchBytes : nullptr;
+      return MultiplyInTiles(product_.dtype, a, b, c, scratch);
+    }
     for (int64_t i = 0; i < c.rows; ++i) {
       for (int64_t j = 0; j < c.columns; ++j) {
         T sum = 0;
@@ -142,6 +174,7 @@ class BatchedProduct {
   int64_t k_;
   Operand a_;
   Operand b_;
+  Object* scratch_ = nullptr;
   bool plain_ = false;
 };
 

@@ -25,6 +25,8 @@ struct Product {
   StridedOperand a;
   StridedOperand b;
   void* result;
+  // Takes subnormal numbers for zero, since each costs as much as a hundred others.
+  bool flushes = false;
 };
 
 // Shares a large product among the threads. False if an operand needs a copy that BLAS can read,

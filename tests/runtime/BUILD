@@ -4,6 +4,7 @@ gnomon_test(
     name = "runtime_test",
     srcs = glob(["*.cc"]),
     deps = [
+        "//runtime:matmul",
         "//runtime:memory",
         "//runtime:routine",
         "//runtime:sorting",

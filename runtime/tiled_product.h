@@ -1,0 +1,24 @@
+// Products of real matrices on AVX-512, in the two ranges where BLAS is slow: those of a matrix and
+// a vector, and those so small that to copy both operands, as BLAS does, takes a third of the time.
+
+#ifndef GNOMON_RUNTIME_TILED_PRODUCT_H_
+#define GNOMON_RUNTIME_TILED_PRODUCT_H_
+
+#include <cstdint>
+
+#include "gnomon/runtime/blas.h"
+
+namespace gnomon::runtime {
+
+// Up to this many multiplications, OpenBLAS copies nothing either.
+inline constexpr int64_t kMaxSmallProduct = 1'000'000;
+inline constexpr int64_t kTileScratchBytes = 256 << 10;
+
+// Whether the processor and the sizes suit `MultiplyInTiles`. The operands are as BLAS takes them.
+bool SuitsTiles(DType dtype, const Matrix& a, const Matrix& b, const Matrix& c);
+// `c = a @ b`. Only a product that is not small needs the scratch space.
+void MultiplyInTiles(DType dtype, const Matrix& a, const Matrix& b, const Matrix& c, void* scratch);
+
+}  // namespace gnomon::runtime
+
+#endif  // GNOMON_RUNTIME_TILED_PRODUCT_H_
