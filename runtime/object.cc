@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <cstring>
 
-#include "gnomon/core/element.h"
-
 namespace gnomon::runtime {
 namespace {
 
 using enum Object::Kind;
 
 int64_t BytesOf(Tag tag) {
-  if (tag == kObjectTag) return sizeof(Object*);
-  return VisitDType(static_cast<DType>(tag), []<typename T>(T) { return sizeof(T); });
+  return tag == kObjectTag ? sizeof(Object*) : SizeOf(static_cast<DType>(tag));
 }
 
 int64_t HeaderBytes(int64_t rank) {
@@ -73,6 +70,21 @@ Object* Relocate(Heap& heap, Object* list, Tag tag, int64_t length, int64_t capa
   return moved;
 }
 
+// Visits in order the ranges of bytes that a box takes of an array of so many, which begins at
+// `at`.
+template <typename Visit>
+void ForEachRun(std::span<const int64_t> shape, std::span<const int64_t> starts,
+                std::span<const int64_t> sizes, int64_t at, int64_t bytes, const Visit& visit) {
+  const int64_t stride = bytes / shape[0];
+  at += starts[0] * stride;
+  if (std::ranges::equal(shape.subspan(1), sizes.subspan(1))) {
+    return visit(at, at + sizes[0] * stride);
+  }
+  for (int64_t i = 0; i < sizes[0]; ++i, at += stride) {
+    ForEachRun(shape.subspan(1), starts.subspan(1), sizes.subspan(1), at, stride, visit);
+  }
+}
+
 bool OwnsElements(const Object& array) {
   return array.references == (Object::kUnshared | Object::kForeignElements) &&
          array.owner != nullptr && array.owner->references == Object::kUnshared;
@@ -109,6 +121,23 @@ Object* BorrowArray(Heap& heap, DType dtype, std::span<const int64_t> sizes, voi
   array->references |= Object::kForeignElements;
   array->data = data;
   return array;
+}
+
+Object* CopyRim(Heap& heap, Object& array, std::span<const int64_t> starts,
+                std::span<const int64_t> sizes) {
+  Object* copy = NewArray(heap, array.dtype(), array.sizes());
+  if (copy == nullptr || array.length == 0) return copy;
+  const int64_t bytes = array.length * BytesOf(array.tag);
+  const auto* from = static_cast<const char*>(array.data);
+  auto* to = static_cast<char*>(copy->data);
+  int64_t done = 0;
+  const auto skip = [&](int64_t begin, int64_t end) {
+    std::memcpy(to + done, from + done, begin - done);
+    done = end;
+  };
+  if (std::ranges::min(sizes) > 0) ForEachRun(array.sizes(), starts, sizes, 0, bytes, skip);
+  skip(bytes, bytes);
+  return copy;
 }
 
 Object* Reshape(Heap& heap, Object* array, std::span<const int64_t> sizes) {

@@ -65,6 +65,9 @@ void Release(Heap& heap, Object* object);
 Object* NewArray(Heap& heap, DType dtype, std::span<const int64_t> sizes);
 // An array over elements that are never written or freed.
 Object* BorrowArray(Heap& heap, DType dtype, std::span<const int64_t> sizes, void* data);
+// A new array with those elements of `array` that lie outside a box. The rest are not initialised.
+Object* CopyRim(Heap& heap, Object& array, std::span<const int64_t> starts,
+                std::span<const int64_t> sizes);
 // Takes the array, and shares its elements under other sizes.
 Object* Reshape(Heap& heap, Object* array, std::span<const int64_t> sizes);
 

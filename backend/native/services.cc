@@ -142,6 +142,12 @@ Object* NewArray(Call* call, int64_t site, int64_t dtype, int64_t rank, const in
          [&] { return "cannot allocate " + TypeName(static_cast<DType>(dtype), shape); });
 }
 
+Object* CopyRim(Call* call, int64_t site, Object* array, const int64_t* box) {
+  if (array == nullptr) return array;
+  const size_t rank = array->rank;
+  return Require(call, site, runtime::CopyRim(call->heap, *array, {box, rank}, {box + rank, rank}));
+}
+
 Object* Reshape(Call* call, int64_t site, Object* array, int64_t rank, const int64_t* sizes) {
   return Require(call, site, runtime::Reshape(call->heap, array, std::span(sizes, rank)));
 }
@@ -163,12 +169,14 @@ Object* Open(Call* call, int64_t site, Object* array, int64_t dtype, int64_t ran
 
 void MatMul(Call* call, int64_t site, Object* result, void* a, void* b, const int64_t* layout) {
   const size_t rank = result->rank;
-  const runtime::Product product = {.dtype = result->dtype(),
-                                    .sizes = result->sizes(),
-                                    .inner = layout[0],
-                                    .a = {a, {layout + 1, rank}},
-                                    .b = {b, {layout + 1 + rank, rank}},
-                                    .result = result->data};
+  const runtime::Product product = {
+      .dtype = result->dtype(),
+      .sizes = result->sizes(),
+      .inner = layout[0],
+      .a = {a, {layout + 1, rank}},
+      .b = {b, {layout + 1 + rank, rank}},
+      .result = result->data,
+      .flushes = call->sites[site].node->span.pass == ir::Pass::kBackward};
   if (!runtime::MatMul(product, *call->blas, call->pool, call->heap)) OutOfMemory(call, site);
 }
 
@@ -208,7 +216,7 @@ double ParallelSum(Call* call, runtime::LoopBody<double> body, const void* argum
 }
 
 void Poll(Call* call) {
-  if (!call->options.should_stop) {
+  if (!call->options.MayStop()) {
     call->fuel = INT64_MAX;
     return;
   }

@@ -61,6 +61,8 @@ Object* Unshare(Call* call, int64_t site, Object* object);
 Object* Accumulate(Call* call, int64_t site, Object* a, Object* b);
 
 Object* NewArray(Call* call, int64_t site, int64_t dtype, int64_t rank, const int64_t* sizes);
+// `box` is the starts, and then the sizes.
+Object* CopyRim(Call* call, int64_t site, Object* array, const int64_t* box);
 Object* Reshape(Call* call, int64_t site, Object* array, int64_t rank, const int64_t* sizes);
 Object* Open(Call* call, int64_t site, Object* array, int64_t dtype, int64_t rank,
              const int64_t* sizes);

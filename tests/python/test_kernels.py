@@ -74,6 +74,19 @@ def test_an_array_that_a_loop_updates_is_still_seen_as_it_was():
         np.testing.assert_equal((compiled(ours, times), ours), (snapshots(theirs, times), theirs))
 
 
+def test_stencils_of_each_rank_and_size():
+    def smooth(u):
+        before = u[1:]
+        u[1:-1, ..., 2:] += u[2:, ..., :-2] - u[:-2, ..., 1:-1]
+        u[:-3] = u[3:] * u[:-3]
+        return before.sum()
+
+    compiled = gnomon.jit(smooth)
+    for shape in [(40, 50), (0, 3), (2, 2), (3, 3), (4, 1), (19, 23), (5, 2, 21), (30, 1, 4)]:
+        ours, theirs = (np.arange(np.prod(shape)).reshape(shape) % 17 for _ in range(2))
+        np.testing.assert_equal((compiled(ours), ours), (smooth(theirs), theirs))
+
+
 @pytest.mark.parametrize("length", [1, 7, 8, 37])
 def test_reversed_and_neighbouring_rows(length):
     def mirror(a):

@@ -30,6 +30,22 @@ void UpdateScalar(Frame& frame, const Node& node, Kernel kernel) {
   frame.Define(node.result(), frame.arithmetic().Load(frame.TypeOf(node.result()), cell));
 }
 
+// Makes the result a new array with the rim of the base, and fills that in one pass.
+void UpdateInterior(Frame& frame, const Node& node, Kernel kernel) {
+  const ir::ValueId base = frame.plan().Resolve(node.operands[0]);
+  const auto& window = node.get<ir::AxisMap>();
+  std::vector<Dim> box;
+  for (const ir::AxisMap::Index& index : window.indices) box.push_back(index.start);
+  box.insert(box.end(), window.sizes.begin(), window.sizes.end());
+  for (Step& step : kernel.steps) {
+    if (step.kind == Step::Kind::kLoad && step.source == ir::kNoValue) step.source = base;
+  }
+  Value rim = frame.CallAt(node, GNOMON_SERVICE(CopyRim), frame.Get(base), frame.Spill(box));
+  frame.Define(node.result(), rim);
+  frame.NoteUnshared(rim, frame.DataOf(node.result()));
+  Launch(frame, std::move(kernel), frame.DataOf(node.result()));
+}
+
 }  // namespace
 
 void EmitExpression(Frame& frame, const Node& node) {
@@ -114,9 +130,12 @@ void EmitUpdate(Frame& frame, const Node& node) {
       KernelForUpdate(frame.plan(), frame.plan().LayoutOf(base), node.get<ir::AxisMap>(),
                       node.operands[1], /*add=*/node.op == ir::Op::kAddAt);
   if (frame.TypeOf(base).is_scalar()) return UpdateScalar(frame, node, std::move(kernel));
-  // A second reference makes it write to a copy, and so leaves the original to be read.
   const bool overlaps =
       !frame.plan().ReadsApart(node) && kernel.ReadsBesideDestination(frame.plan().Resolve(base));
+  if (overlaps && IsInterior(node.get<ir::AxisMap>(), frame.plan().LayoutOf(base))) {
+    return UpdateInterior(frame, node, std::move(kernel));
+  }
+  // A second reference makes it write to a copy, and so leaves the original to be read.
   Value array = overlaps ? frame.Share(base) : frame.Take(base);
   frame.Define(node.result(), frame.Unshared(node, array));
   Launch(frame, std::move(kernel), frame.DataOf(node.result()));

@@ -318,11 +318,11 @@ class FusionPlan::Planner {
     const ValueId stored = node.operands[1];
     Consume(base);
     int budget = kOverlapBudget;
-    if (ReadsBesideWindow(stored, ir::AxisMap::Identity(node.get<ir::AxisMap>().sizes), node,
-                          budget)) {
-      Demand(stored);
-    } else {
+    const auto& window = node.get<ir::AxisMap>();
+    if (!ReadsBesideWindow(stored, ir::AxisMap::Identity(window.sizes), node, budget)) {
       plan_.reads_apart_[Index(node.result())] = true;
+    } else if (!IsInterior(window, plan_.LayoutOf(base))) {  // That goes to a new array instead.
+      Demand(stored);
     }
     Read(stored, Readers::At(now_));
   }

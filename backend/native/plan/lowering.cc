@@ -151,6 +151,23 @@ bool IsOpenBroadcast(const Dim& step) {
          std::ranges::all_of(step.terms()[0].factors, is_capped_at_one);
 }
 
+bool IsInterior(const ir::AxisMap& window, const Shape& layout) {
+  constexpr int64_t kMaxRim = 8;
+  if (layout.empty() || window.sizes.size() != layout.size()) return false;
+  for (int axis = 0; axis < std::ssize(layout); ++axis) {
+    const ir::AxisMap::Index& index = window.indices[axis];
+    // A slice of an axis that may be too short has a size such as `max(N - 2, 0)`.
+    const Dim& size = window.sizes[axis];
+    bool is_close = false;
+    for (int64_t rim = 0; rim <= kMaxRim && !is_close; ++rim) {
+      const Dim inner = layout[axis] - rim;
+      is_close = (size == inner || size == Max(inner, 0)) && size.AsConstant().value_or(rim) >= rim;
+    }
+    if (index.axis != axis || index.step != 1 || !is_close) return false;
+  }
+  return true;
+}
+
 bool UsesBlas(const ir::Function& function, const ir::Node& node) {
   const ir::Type& result = function.TypeOf(node.result());
   if (!runtime::Blas::Supports(result.dtype())) return false;

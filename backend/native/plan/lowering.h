@@ -45,6 +45,8 @@ std::optional<int> TermsOf(const ir::Function& function, const ir::Node& node);
 std::optional<ir::AxisMap> WindowOf(const ir::Function& function, const ir::Node& node);
 // Whether this is the step of a broadcast that is decided at run time. It is nearly always one.
 bool IsOpenBroadcast(const Dim& step);
+// Whether a window is all of an array but for a thin rim, as that of a stencil is.
+bool IsInterior(const ir::AxisMap& window, const Shape& layout);
 // Whether a `matmul` goes to BLAS. If not, it is a generated loop, into which its operands fuse.
 bool UsesBlas(const ir::Function& function, const ir::Node& node);
 

@@ -15,6 +15,8 @@ namespace {
 constexpr double kTypicalExtent = 128;
 constexpr int kMaxLanes = 32;
 constexpr int kCacheLineBytes = 64;
+// From beyond the first cache, as any array comes that is large enough for threads to matter.
+constexpr int kBytesStreamedPerCycle = 16;
 // Additions take a few cycles each, so this many independent ones keep a core busy.
 constexpr int kMaxWays = 4;
 // Unrolling stops at this many steps in a loop's body, to bound the time to compile.
@@ -146,8 +148,27 @@ class Scheduler {
     if (walks_columns && schedule_.reduced.size() == 1) schedule_.panel_axis = axis;
   }
 
+  // Of the arrays that are as large as the loop.
+  double BytesStreamed() const {
+    const auto streams = [&](const Access& access) {
+      for (int axis = 0; axis < rank_; ++axis) {
+        if (access.strides[axis] == 0) return false;
+      }
+      return true;
+    };
+    double bytes = kernel_.destination && streams(*kernel_.destination) ? SizeOf(kernel_.dtype) : 0;
+    for (const Kernel::Byproduct& kept : kernel_.byproducts)
+      bytes += SizeOf(kernel_.steps[kept.value].dtype);
+    for (const Step& step : kernel_.steps) {
+      if (step.kind == Step::Kind::kLoad && streams(step.access)) bytes += SizeOf(step.dtype);
+    }
+    return bytes;
+  }
+
   // Threads share the outermost loop if its iterations are independent, or are the terms of a sum.
   void Share() {
+    schedule_.cycles_per_point =
+        std::max(schedule_.cycles_per_point, BytesStreamed() / kBytesStreamedPerCycle);
     double work = schedule_.cycles_per_point;
     bool constant = true;
     for (int axis = 0; axis < rank_; ++axis) {

@@ -133,14 +133,14 @@ TEST_F(Cost, AnOpenBroadcastHasAKernelForEitherCase) {
   }
 }
 
-TEST_F(Cost, AStencilTakesOneTemporaryAStep) {
+TEST_F(Cost, AStencilTakesOnePassAndOneArrayAStep) {
   const auto part = [&](int start) { return AxisMap::Slice({n_}, 0, start, n_ - 2); };
   const auto body = [&](const Builder& b, const Dim& /*i*/, Ids u) {
     return Ids{
         b.AddAt(u[0], part(1), b.Map(kSubtract, {b.View(u[0], part(2)), b.View(u[0], part(0))}))};
   };
   const Lowered lowered(graph_.Return(Repeat(b_, 7, {x_}, body)));
-  EXPECT_EQ(lowered.launches(), 2);
+  EXPECT_EQ(lowered.launches(), 1);
   EXPECT_EQ(Allocations(lowered, 50), 1 + 7);
 }
 
