@@ -33,6 +33,9 @@ using Kind = Dim::Atom::Kind;
 // Facts further from the question than this rarely help, and elimination is quadratic in them.
 constexpr size_t kMaxRelevantFacts = 24;
 
+// Simplifying and proving call each other for every atom, which takes too long beyond this many.
+constexpr int kMaxComplexity = 256;
+
 Dim AsDim(const std::shared_ptr<const Dim::Atom>& atom) { return Dim(Dim::Term{1, {atom}}); }
 
 // What sample sizes must exceed and be multiples of, to exercise every atom of a dimension.
@@ -116,6 +119,7 @@ bool Facts::Proves(const Condition& condition) const {
   if (const std::optional<bool> constant = condition.AsConstant()) return *constant;
   std::vector<Condition> system = RelevantTo(condition.value);
   if (std::ranges::find(system, condition) != system.end()) return true;
+  if (condition.value.Complexity() > kMaxComplexity) return false;
   system.insert(system.begin(), !condition);
   if (IsUnsatisfiable(system)) return true;
   // Elimination treats a product as one unknown, so its factors have to be made alike first.
@@ -131,6 +135,7 @@ Verdict Facts::Decide(const Condition& condition) const {
 }
 
 Dim Facts::Simplify(const Dim& dim) const {
+  if (dim.Complexity() > kMaxComplexity) return dim;
   const auto simplify_atom = [&](const std::shared_ptr<const Dim::Atom>& atom) -> Dim {
     if (atom->kind == Kind::kSymbol) return AsDim(atom);
     const Dim a = Simplify(atom->left);

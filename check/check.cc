@@ -67,10 +67,12 @@ Coverage CoverageOf(const Survey& survey, const Source& source) {
 }
 
 absl::StatusOr<CheckReport> Check(
-    std::shared_ptr<const Source> source, bool strict,
+    std::shared_ptr<const Source> source, const CheckOptions& options,
     absl::FunctionRef<absl::StatusOr<CheckReport>(const graph::Module&)> infer) {
+  GNOMON_RETURN_IF_ERROR(options.inference.limits.Validate());
   CheckReport report;
-  const std::variant<graph::Module, Diagnostic> parsed = parse::Parse(std::move(source));
+  const std::variant<graph::Module, Diagnostic> parsed =
+      parse::Parse(std::move(source), options.inference.limits);
   if (const auto* module = std::get_if<graph::Module>(&parsed)) {
     GNOMON_ASSIGN_OR_RETURN(report, infer(*module));
   } else {
@@ -81,7 +83,8 @@ absl::StatusOr<CheckReport> Check(
     diagnostics.push_back(std::move(warning));
   std::erase_if(diagnostics, IsSilenced);
   for (Diagnostic& diagnostic : diagnostics) {
-    if (diagnostic.code == Code::kUnsupported && !strict) diagnostic.severity = Severity::kWarning;
+    if (diagnostic.code == Code::kUnsupported && !options.strict)
+      diagnostic.severity = Severity::kWarning;
   }
   SortBySource(diagnostics);
   return report;
@@ -102,7 +105,7 @@ absl::StatusOr<CheckReport> CheckModule(std::shared_ptr<const Source> source,
     }
     return report;
   };
-  return Check(std::move(source), options.strict, infer);
+  return Check(std::move(source), options, infer);
 }
 
 absl::StatusOr<CheckReport> CheckFunction(std::shared_ptr<const Source> source,
@@ -120,7 +123,7 @@ absl::StatusOr<CheckReport> CheckFunction(std::shared_ptr<const Source> source,
                        .observations = std::move(inference.observations),
                        .program = std::move(inference.program)};
   };
-  return Check(std::move(source), options.strict, infer);
+  return Check(std::move(source), options, infer);
 }
 
 }  // namespace gnomon

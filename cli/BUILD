@@ -86,7 +86,10 @@ gnomon_library(
     name = "options",
     srcs = ["options.cc"],
     hdrs = ["options.h"],
-    deps = ["//third_party:cli11"],
+    deps = [
+        "//core:limits",
+        "//third_party:cli11",
+    ],
 )
 
 gnomon_library(
@@ -107,6 +110,7 @@ gnomon_library(
     ],
     visibility = [
         "//tests/cli:__pkg__",
+        "//tests/fuzz:__pkg__",
     ],
     deps = [
         ":files",

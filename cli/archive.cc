@@ -40,8 +40,8 @@ bool IsArchive(std::string_view path) {
   return IsSafetensors(path) || absl::EndsWithIgnoreCase(path, ".npz");
 }
 
-absl::StatusOr<std::vector<NamedArray>> ReadArchive(const std::string& path) {
-  return IsSafetensors(path) ? ReadSafetensors(path) : ReadNpz(path);
+absl::StatusOr<std::vector<NamedArray>> ReadArchive(const std::string& path, const Limits& limits) {
+  return IsSafetensors(path) ? ReadSafetensors(path, limits) : ReadNpz(path, limits);
 }
 
 absl::Status WriteArchive(const std::string& path, std::span<const NamedArray> arrays) {

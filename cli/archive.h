@@ -20,7 +20,7 @@ inline constexpr std::string_view kPositionPrefix = "arr_";
 bool IsArchive(std::string_view path);
 bool IsSafetensors(std::string_view path);
 
-absl::StatusOr<std::vector<NamedArray>> ReadArchive(const std::string& path);
+absl::StatusOr<std::vector<NamedArray>> ReadArchive(const std::string& path, const Limits& limits);
 // A .npy takes just one array.
 absl::Status WriteArchive(const std::string& path, std::span<const NamedArray> arrays);
 

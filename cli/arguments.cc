@@ -80,8 +80,10 @@ int CountMisfits(const Compilation& compilation, bool has_instances) {
 
 absl::StatusOr<GivenArguments> GivenArguments::Read(const Options& options) {
   GivenArguments arguments;
+  arguments.limits_ = options.limits;
   if (!options.inputs.empty()) {
-    GNOMON_ASSIGN_OR_RETURN(const std::vector<NamedArray> arrays, ReadArchive(options.inputs));
+    GNOMON_ASSIGN_OR_RETURN(const std::vector<NamedArray> arrays,
+                            ReadArchive(options.inputs, options.limits));
     for (const auto& [name, array] : arrays) {
       if (name.empty()) return absl::InvalidArgumentError("an input array has no name");
       GNOMON_RETURN_IF_ERROR(arguments.AddValue(name, array));
@@ -130,10 +132,10 @@ absl::Status GivenArguments::AddFlag(const std::string& flag) {
 // An archive is a structure. Arrays that were saved with no names are a list, or one alone itself.
 absl::Status GivenArguments::AddFile(const std::string& path, const std::string& file) {
   if (!IsArchive(file)) {
-    GNOMON_ASSIGN_OR_RETURN(const StoredArray array, ReadNpy(file));
+    GNOMON_ASSIGN_OR_RETURN(const StoredArray array, ReadNpy(file, limits_));
     return AddValue(path, array);
   }
-  GNOMON_ASSIGN_OR_RETURN(const std::vector<NamedArray> arrays, ReadArchive(file));
+  GNOMON_ASSIGN_OR_RETURN(const std::vector<NamedArray> arrays, ReadArchive(file, limits_));
   if (arrays.empty()) return AddValue(path, {Value::DictOf({})});
   const bool is_numbered = std::ranges::all_of(arrays, [](const NamedArray& member) {
     std::string_view key = std::string_view(member.name).substr(0, member.name.find('.'));
@@ -175,7 +177,7 @@ void GivenArguments::ChooseReading(Input input) {
   for (const Reading reading : {Reading::kDicts, Reading::kInstances, Reading::kFlat}) {
     reading_ = reading;
     input.argspec = Types();
-    const Compilation compilation = Pipeline::Analysis().Inspect(input);
+    const Compilation compilation = Pipeline::Analysis().WithLimits(limits_).Inspect(input);
     // Parts that contradict an annotation are the caller's fault under any reading.
     const bool is_call_fault = reading == Reading::kDicts && !IsProgramFault(compilation.status);
     if (compilation.status.ok() || is_call_fault) return;

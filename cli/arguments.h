@@ -61,6 +61,7 @@ class GivenArguments {
   Given all_;
   Reading reading_ = Reading::kDicts;
   bool fixes_integers_ = false;
+  Limits limits_;
 };
 
 }  // namespace gnomon::cli

@@ -19,7 +19,6 @@
 #include "gnomon/check/check.h"
 #include "gnomon/cli/arguments.h"
 #include "gnomon/cli/explanations.h"
-#include "gnomon/cli/file.h"
 #include "gnomon/cli/report.h"
 #include "gnomon/cli/sources.h"
 #include "gnomon/core/status_macros.h"
@@ -35,29 +34,27 @@ struct CheckedFile {
 };
 
 // Adds what keeps a function that has no error of its own from running on the backend.
-absl::Status HoldAgainst(std::shared_ptr<const Backend> backend, Input input, CheckReport& report) {
+absl::Status HoldAgainst(const Pipeline& pipeline, Input input, CheckReport& report) {
   const auto is_error = [](const Diagnostic& found) { return found.severity == Severity::kError; };
   if (std::ranges::any_of(report.diagnostics, is_error)) return absl::OkStatus();
   for (const auto& [name, type] : report.functions.at(0).parameters) {
     input.argspec.emplace_back(name, type);
   }
-  const Compilation compilation =
-      Pipeline::For(std::move(backend)).StopAfter("validate").Inspect(std::move(input));
+  const Compilation compilation = pipeline.StopAfter("validate").Inspect(std::move(input));
   report.diagnostics.insert(report.diagnostics.end(), compilation.diagnostics.begin(),
                             compilation.diagnostics.end());
   return compilation.diagnostics.empty() ? compilation.status : absl::OkStatus();
 }
 
 absl::StatusOr<CheckedFile> CheckFile(const Options& options, const std::string& path) {
-  GNOMON_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
-  const std::shared_ptr<const Source> source = Source::FromText(path, text);
+  GNOMON_ASSIGN_OR_RETURN(const auto source, ReadSource(path, options.limits));
   std::shared_ptr<const Backend> backend;
   if (!options.checked_backend.empty()) {
     GNOMON_ASSIGN_OR_RETURN(const BackendEntry* entry, FindBackendEntry(options.checked_backend));
     backend = entry->make({});
   }
   // No backend runs what is unsupported.
-  CheckOptions settings{.inference = ImportsOf(path),
+  CheckOptions settings{.inference = ImportsOf(path, options.limits),
                         .strict = options.strict || backend != nullptr};
   settings.inference.observes = options.annotate;
   CheckedFile file;
@@ -73,7 +70,10 @@ absl::StatusOr<CheckedFile> CheckFile(const Options& options, const std::string&
     arguments.ChooseReading(input);
     GNOMON_ASSIGN_OR_RETURN(file.report,
                             CheckFunction(source, options.function, arguments.Types(), settings));
-    if (backend != nullptr) GNOMON_RETURN_IF_ERROR(HoldAgainst(backend, input, file.report));
+    if (backend != nullptr) {
+      const Pipeline pipeline = Pipeline::For(backend).WithLimits(options.limits);
+      GNOMON_RETURN_IF_ERROR(HoldAgainst(pipeline, input, file.report));
+    }
   }
   if (options.verify && file.report.program) GNOMON_RETURN_IF_ERROR(Verify(*file.report.program));
   if (options.annotate) file.annotated = Annotate(*source, file.report.observations);

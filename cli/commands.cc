@@ -77,11 +77,11 @@ class Invocation {
       return absl::OkStatus();
     }
     GNOMON_ASSIGN_OR_RETURN(backend_, ChosenBackend());
-    const InferOptions imports = ImportsOf(options_.file);
-    GNOMON_ASSIGN_OR_RETURN(const std::string text, ReadFile(options_.file));
+    const InferOptions imports = ImportsOf(options_.file, options_.limits);
+    GNOMON_ASSIGN_OR_RETURN(const auto source, ReadSource(options_.file, options_.limits));
     GNOMON_ASSIGN_OR_RETURN(arguments_, GivenArguments::Read(options_));
     if (!backend_->capabilities().symbolic_sizes) arguments_.FixIntegers();
-    input_ = {.source = Source::FromText(options_.file, text),
+    input_ = {.source = source,
               .entry = options_.function,
               .find_source = imports.find_source,
               .path = imports.path};
@@ -171,7 +171,7 @@ class Invocation {
     const bool weighted = !options_.cotangent.empty();
     std::vector<NamedArray> weights;
     if (weighted) {
-      GNOMON_ASSIGN_OR_RETURN(weights, ReadArchive(options_.cotangent));
+      GNOMON_ASSIGN_OR_RETURN(weights, ReadArchive(options_.cotangent, options_.limits));
     }
     GNOMON_ASSIGN_OR_RETURN(const Compilation compilation, Compile(Stages(), weighted));
     if (weighted) {
@@ -225,7 +225,8 @@ class Invocation {
   }
 
   Pipeline Stages() const {
-    Pipeline standard = Pipeline::For(backend_).WithVerifier(options_.verify);
+    Pipeline standard =
+        Pipeline::For(backend_).WithLimits(options_.limits).WithVerifier(options_.verify);
     if (Looks() || options_.find_nan) standard = debug::WithWholeArrays(standard);
     if (options_.find_nan) standard = standard.WithBackend(debug::NanFinder()).Without("optimize");
     if (options_.wrt.empty()) return standard;
@@ -248,8 +249,12 @@ class Invocation {
 
   absl::StatusOr<Value> Call(const Compilation& compilation, std::span<const Value> values) {
     const auto start = std::chrono::steady_clock::now();
-    absl::StatusOr<Value> result =
-        compilation.compiled.value().Call(values, {.on_breakpoint = debug::Prompt()});
+    CallOptions call = {.memory_bytes = options_.memory_bytes, .on_breakpoint = debug::Prompt()};
+    if (options_.timeout) {
+      call.deadline = start + std::chrono::duration_cast<std::chrono::nanoseconds>(
+                                  std::chrono::duration<double>(*options_.timeout));
+    }
+    absl::StatusOr<Value> result = compilation.compiled.value().Call(values, call);
     timings_.push_back({"call", std::chrono::steady_clock::now() - start});
     return result;
   }

@@ -1,16 +1,22 @@
 #ifndef GNOMON_CLI_FILE_H_
 #define GNOMON_CLI_FILE_H_
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "gnomon/core/limits.h"
 
 namespace gnomon::cli {
 
-absl::StatusOr<std::string> ReadFile(const std::string& path);
+// Fails if the file has more bytes than the one of the limits allows.
+absl::StatusOr<std::string> ReadFile(const std::string& path, const Limits& limits,
+                                     Limits::Field limit);
+// As much of the start of a file as there is.
+absl::StatusOr<std::string> ReadStart(const std::string& path, int64_t bytes);
 
 // Writes the pieces end to end. The file appears whole or not at all, unless it is a device or a
 // pipe, which cannot be replaced.

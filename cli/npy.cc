@@ -224,8 +224,9 @@ absl::StatusOr<StoredArray> DecodeNpy(ByteReader read, uint64_t size) {
   return StoredArray{std::move(tensor), header.fortran_order};
 }
 
-absl::StatusOr<StoredArray> ReadNpy(const std::string& path) {
-  GNOMON_ASSIGN_OR_RETURN(const std::string contents, ReadFile(path));
+absl::StatusOr<StoredArray> ReadNpy(const std::string& path, const Limits& limits) {
+  GNOMON_ASSIGN_OR_RETURN(const std::string contents,
+                          ReadFile(path, limits, &Limits::archive_bytes));
   size_t position = 0;
   const auto read = [&](char* buffer, size_t count) {
     position += contents.copy(buffer, count, position);

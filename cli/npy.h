@@ -12,6 +12,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "gnomon/core/limits.h"
 #include "gnomon/core/tensor.h"
 #include "gnomon/core/value.h"
 
@@ -34,7 +35,7 @@ using ByteReader = absl::FunctionRef<absl::Status(char* buffer, size_t count)>;
 
 // Decodes a stream that claims to hold `size` bytes. A failure's message is only the cause.
 absl::StatusOr<StoredArray> DecodeNpy(ByteReader read, uint64_t size);
-absl::StatusOr<StoredArray> ReadNpy(const std::string& path);
+absl::StatusOr<StoredArray> ReadNpy(const std::string& path, const Limits& limits);
 
 // A file is these two, end to end.
 struct EncodedNpy {

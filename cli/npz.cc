@@ -2,7 +2,6 @@
 
 #include <zip.h>
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -11,6 +10,7 @@
 #include <tuple>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
@@ -62,7 +62,8 @@ absl::StatusOr<StoredArray> ReadMember(zip_t* archive, const zip_stat_t& info) {
 
 // libzip's own errors do not tell a missing file from a lone array or from half an archive.
 absl::Status WhyUnopened(const std::string& path) {
-  GNOMON_ASSIGN_OR_RETURN(const std::string contents, ReadFile(path));
+  constexpr int64_t kLongestSignature = 9;
+  GNOMON_ASSIGN_OR_RETURN(const std::string contents, ReadStart(path, kLongestSignature));
   if (contents.starts_with("PK")) return Unreadable(path, "the archive is truncated or damaged");
   if (contents.starts_with("\x93NUMPY")) {
     return Unreadable(path, "it is one array and not an archive; --arg NAME=@FILE reads one");
@@ -127,10 +128,12 @@ absl::StatusOr<std::string> Encode(std::span<const NamedArray> arrays) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<NamedArray>> ReadNpz(const std::string& path) {
+absl::StatusOr<std::vector<NamedArray>> ReadNpz(const std::string& path, const Limits& limits) {
   const Archive archive(zip_open(path.c_str(), ZIP_RDONLY, nullptr));
   if (archive == nullptr) return WhyUnopened(path);
   std::vector<NamedArray> arrays;
+  absl::flat_hash_set<std::string> names;
+  uint64_t room = limits.archive_bytes;
   for (int64_t index = 0; index < zip_get_num_entries(archive.get(), 0); ++index) {
     zip_stat_t info;
     if (zip_stat_index(archive.get(), index, 0, &info) != 0) {
@@ -138,9 +141,13 @@ absl::StatusOr<std::vector<NamedArray>> ReadNpz(const std::string& path) {
     }
     // What zipping a folder of arrays adds to them.
     if (absl::EndsWith(info.name, "/") || absl::StartsWith(info.name, "__MACOSX/")) continue;
+    if (info.size > room) {
+      return Unreadable(path, "it holds " + limits.Exceeding(&Limits::archive_bytes, "bytes"));
+    }
+    room -= info.size;
     std::string name(absl::StripSuffix(info.name, ".npy"));
     absl::StatusOr<StoredArray> array = ReadMember(archive.get(), info);
-    if (std::ranges::count(arrays, name, &NamedArray::name) > 0) {
+    if (!names.insert(name).second) {
       array = absl::InvalidArgumentError("it is there twice");
     }
     if (!array.ok())

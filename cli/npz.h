@@ -14,7 +14,7 @@
 namespace gnomon::cli {
 
 // In the order in which they were saved.
-absl::StatusOr<std::vector<NamedArray>> ReadNpz(const std::string& path);
+absl::StatusOr<std::vector<NamedArray>> ReadNpz(const std::string& path, const Limits& limits);
 
 // Writes them uncompressed and in C order, as `WriteFile` writes.
 absl::Status WriteNpz(const std::string& path, std::span<const NamedArray> arrays);

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "CLI/CLI.hpp"
+#include "absl/strings/numbers.h"
 
 namespace gnomon::cli {
 namespace {
@@ -196,6 +197,34 @@ CLI::App& AddExport(CLI::App& app, Options& options) {
   return sub;
 }
 
+void AddLimits(CLI::App& sub, Options& options) {
+  const auto set = [&options](const std::vector<std::string>& settings) {
+    for (const std::string& setting : settings) {
+      const size_t equals = setting.find('=');
+      int64_t value = 0;
+      if (equals == std::string::npos || !absl::SimpleAtoi(setting.substr(equals + 1), &value)) {
+        throw CLI::ValidationError("--limit takes a name and an integer, as in steps=1000000");
+      }
+      const absl::Status status = options.limits.Set(setting.substr(0, equals), value);
+      if (!status.ok()) throw CLI::ValidationError(std::string(status.message()));
+    }
+  };
+  sub.add_option_function<std::vector<std::string>>("--limit", set,
+                                                    "Change a limit that a message has named")
+      ->allow_extra_args(false)
+      ->type_name("NAME=N");
+}
+
+void AddCallLimits(CLI::App& sub, Options& options) {
+  constexpr double kMaxSeconds = 1e9;
+  sub.add_option("--timeout", options.timeout, "Stop the call after so long")
+      ->check(CLI::Range(0.0, kMaxSeconds).description(""))
+      ->type_name("SECONDS");
+  sub.add_option("--memory", options.memory_bytes, "What the call may hold at once, such as 2GB")
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
+      ->type_name("BYTES");
+}
+
 void Declare(CLI::App& app, Options& options) {
   CLI::App& check = AddCheck(app, options);
   CLI::App& run = AddCommand(app, options, Command::kRun, "run", "Compile a function and call it");
@@ -243,10 +272,12 @@ void Declare(CLI::App& app, Options& options) {
     sub->add_flag("--find-nan", options.find_nan,
                   "Fail at the origin of any NaN or infinity in the result")
         ->excludes("--backend");
+    AddCallLimits(*sub, options);
   }
   grad.get_option("--check")->excludes("--find-nan");
   for (CLI::App* sub : {&check, &run, &grad, &exporter, app.get_subcommand("trace"),
                         app.get_subcommand("graph"), &dump}) {
+    AddLimits(*sub, options);
     sub->add_flag("--timings", options.timings, "Print the time of each stage to standard error");
     sub->add_flag("--verify", options.verify, "Verify the typed graph after each stage");
   }

@@ -7,6 +7,8 @@
 #include <variant>
 #include <vector>
 
+#include "gnomon/core/limits.h"
+
 namespace gnomon::cli {
 
 enum ExitStatus : uint8_t {
@@ -45,6 +47,9 @@ struct Options {
   std::string device = "cpu";
   int64_t capacity = 0;
   int threads = 0;
+  Limits limits;
+  std::optional<double> timeout;  // In seconds.
+  int64_t memory_bytes = INT64_MAX;
   std::string format = "text";
   std::string after;
   std::optional<int> depth;

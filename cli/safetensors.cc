@@ -78,7 +78,8 @@ absl::StatusOr<Tensor> Decode(const Json& entry, std::string_view data) {
     return Because("it is truncated: its data ends at byte ", offsets->back(), ", but ",
                    data.size(), " follow the header");
   }
-  GNOMON_ASSIGN_OR_RETURN(Tensor tensor, Tensor::Zeros(spelling->second, *sizes));
+  GNOMON_ASSIGN_OR_RETURN(Tensor tensor,
+                          Tensor::Zeros(spelling->second, {sizes->begin(), sizes->end()}));
   const std::span<char> elements(static_cast<char*>(tensor.data()), bytes);
   data.copy(elements.data(), bytes, offsets->front());
   if (tensor.dtype() == kBool) {
@@ -131,8 +132,10 @@ absl::Status CheckLayout(const Json& header, int64_t size) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<NamedArray>> ReadSafetensors(const std::string& path) {
-  GNOMON_ASSIGN_OR_RETURN(const std::string contents, ReadFile(path));
+absl::StatusOr<std::vector<NamedArray>> ReadSafetensors(const std::string& path,
+                                                        const Limits& limits) {
+  GNOMON_ASSIGN_OR_RETURN(const std::string contents,
+                          ReadFile(path, limits, &Limits::archive_bytes));
   std::string_view data = contents;
   const absl::StatusOr<Json> header = ConsumeHeader(data);
   if (!header.ok()) return Unreadable(path, header.status().message());

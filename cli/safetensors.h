@@ -14,7 +14,8 @@
 namespace gnomon::cli {
 
 // In the order of the header. NumPy has no bfloat16, so that is widened to f32, which is exact.
-absl::StatusOr<std::vector<NamedArray>> ReadSafetensors(const std::string& path);
+absl::StatusOr<std::vector<NamedArray>> ReadSafetensors(const std::string& path,
+                                                        const Limits& limits);
 absl::Status WriteSafetensors(const std::string& path, std::span<const NamedArray> arrays);
 
 }  // namespace gnomon::cli

@@ -37,11 +37,9 @@ absl::Status AddFolder(const fs::path& folder, std::vector<std::string>& files) 
   return absl::OkStatus();
 }
 
-std::shared_ptr<const Source> Load(const fs::path& path) {
+std::shared_ptr<const Source> Load(const fs::path& path, const Limits& limits) {
   if (!IsFile(path)) return nullptr;
-  const std::string name = path.lexically_normal().string();
-  const absl::StatusOr<std::string> text = ReadFile(name);
-  return text.ok() ? Source::FromText(name, *text) : nullptr;
+  return ReadSource(path.lexically_normal().string(), limits).value_or(nullptr);
 }
 
 }  // namespace
@@ -59,7 +57,7 @@ absl::StatusOr<std::vector<std::string>> PythonFilesIn(const std::vector<std::st
   return files;
 }
 
-InferOptions ImportsOf(const std::string& file) {
+InferOptions ImportsOf(const std::string& file, const Limits& limits) {
   std::error_code error;
   const fs::path beside = fs::path(file).parent_path();
   fs::path root = beside;
@@ -70,8 +68,15 @@ InferOptions ImportsOf(const std::string& file) {
     root /= "..";
     inside = folder.filename() / inside;
   }
-  return {.find_source = [root](std::string_view relative) { return Load(root / relative); },
-          .path = root == beside ? "" : inside.string()};
+  return {.find_source = [=](std::string_view relative) { return Load(root / relative, limits); },
+          .path = root == beside ? "" : inside.string(),
+          .limits = limits};
+}
+
+absl::StatusOr<std::shared_ptr<const Source>> ReadSource(const std::string& path,
+                                                         const Limits& limits) {
+  GNOMON_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, limits, &Limits::source_bytes));
+  return Source::FromText(path, text);
 }
 
 }  // namespace gnomon::cli

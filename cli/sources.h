@@ -16,7 +16,10 @@ namespace gnomon::cli {
 absl::StatusOr<std::vector<std::string>> PythonFilesIn(const std::vector<std::string>& paths);
 
 // Imports start from the folder that holds the file's outermost package, or else from its own.
-InferOptions ImportsOf(const std::string& file);
+InferOptions ImportsOf(const std::string& file, const Limits& limits = {});
+
+absl::StatusOr<std::shared_ptr<const Source>> ReadSource(const std::string& path,
+                                                         const Limits& limits);
 
 }  // namespace gnomon::cli
 

@@ -18,6 +18,13 @@ gnomon_library(
 )
 
 gnomon_library(
+    name = "limits",
+    srcs = ["limits.cc"],
+    hdrs = ["limits.h"],
+    deps = ["//third_party:absl"],
+)
+
+gnomon_library(
     name = "value",
     srcs = [
         "dtype.cc",

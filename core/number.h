@@ -22,7 +22,10 @@ class Number {
   template <typename T>
   static Number Of(T value) {
     constexpr DType kDType = DTypeOf<T>();
-    return Load(kDType, &value);
+    Number number;
+    number.dtype_ = kDType;
+    std::memcpy(number.bytes_.data(), &value, sizeof(T));
+    return number;
   }
   static Number Load(DType dtype, const void* element);
 

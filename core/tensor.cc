@@ -1,5 +1,6 @@
 #include "gnomon/core/tensor.h"
 
+#include <complex>
 #include <cstdlib>
 #include <cstring>
 
@@ -38,9 +39,10 @@ Tensor Tensor::Borrow(DType dtype, Sizes sizes, void* data, std::shared_ptr<void
 }
 
 Tensor Tensor::Of(Number number) {
-  Tensor tensor = Zeros(number.dtype(), {}).value();
-  number.Store(tensor.data());
-  return tensor;
+  auto widest = std::make_shared<std::complex<double>>();
+  void* data = widest.get();
+  number.Store(data);
+  return {number.dtype(), {}, data, std::move(widest)};
 }
 
 int64_t Tensor::size() const {

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/log/check.h"
 #include "absl/status/statusor.h"
 #include "gnomon/core/dtype.h"
@@ -21,7 +22,7 @@ namespace gnomon {
 // A dense array in C order. Like a NumPy array it is a handle: copies share their elements.
 class Tensor {
  public:
-  using Sizes = std::vector<int64_t>;
+  using Sizes = absl::InlinedVector<int64_t, 4>;
 
   // Fails if a size is negative or the array cannot be allocated.
   static absl::StatusOr<Tensor> Zeros(DType dtype, Sizes sizes);

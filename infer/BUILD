@@ -11,6 +11,7 @@ gnomon_library(
         "//core:diagnostic",
         "//core:format",
         "//core:graph",
+        "//core:limits",
         "//core:value",
         "//ir",
         "//library",

@@ -10,6 +10,7 @@
 #include "gnomon/infer/indexing.h"
 #include "gnomon/infer/intrinsics.h"
 #include "gnomon/infer/layout.h"
+#include "gnomon/infer/limits.h"
 #include "gnomon/infer/numbers.h"
 #include "gnomon/infer/report.h"
 #include "gnomon/infer/schema.h"
@@ -35,11 +36,19 @@ std::optional<std::vector<int>> AxesArgument(const Term& term) {
   return axes;
 }
 
-bool RequireSizes(Context& c, const Term& shape) {
-  return std::ranges::all_of(ShapeArgument(shape), [&](const Dim& size) {
+// The sizes of arrays that exist need no check that there is room for them.
+bool RequireSizes(Context& c, const Term& shape, DType dtype) {
+  const Shape sizes = ShapeArgument(shape);
+  const auto is_size = [&](const Dim& size) {
     return Require(c, AtLeast(size, 0), Code::kBadValue,
                    {"the shape {} has a negative size", {shape}});
-  });
+  };
+  const auto is_of_arrays = [&](const Dim& size) {
+    return size.AllSymbols(
+        [&](const Symbol& symbol) { return c.SymbolKind(symbol) != SymbolInfo::Kind::kInteger; });
+  };
+  return std::ranges::all_of(sizes, is_size) &&
+         (std::ranges::all_of(sizes, is_of_arrays) || RequireRoom(c, sizes, dtype));
 }
 
 // Runs an operation whose operands may be anything that `numpy.asarray` takes.
@@ -77,8 +86,7 @@ Term Convert(Context& c, Args args) {
   if (value == ir::kNoValue) return {};
   const auto* array = args[0].As<Array>();
   if (array == nullptr) return NewScalar(c, value);
-  return NewArray(c, c.builder().Apply(ir::Op::kCopy, {value}), Family::kNumPy,
-                  LayoutOf(c[array->buffer], *array));
+  return NewArray(c, c.builder().Apply(ir::Op::kCopy, {value}), LayoutOf(c[array->buffer], *array));
 }
 
 Term Item(Context& c, Args args) {
@@ -89,7 +97,7 @@ Term Item(Context& c, Args args) {
 // full(shape, x): a new array in C order, of the dtype of `x`, which is broadcast.
 Term Full(Context& c, Args args) {
   const Shape shape = ShapeArgument(args[0]);
-  if (!RequireSizes(c, args[0]) ||
+  if (!RequireSizes(c, args[0], DTypeOf(c, args[1])) ||
       !RequireBroadcast(c, ShapeOf(args[1]), shape, {"cannot fill the shape {} with {}", args}))
     return {};
   const ir::Builder b = c.builder();
@@ -101,7 +109,7 @@ Term Full(Context& c, Args args) {
 Term FullLike(Context& c, Args args) {
   const Array& like = ArrayArgument(args[0]);
   GNOMON_LET(filled, Full(c, {TupleOfSizes(like.shape()), args[1]}));
-  return NewArray(c, Read(c, filled), Family::kNumPy, LayoutOf(c[like.buffer], like));
+  return NewArray(c, Read(c, filled), LayoutOf(c[like.buffer], like));
 }
 
 // Lists the numbers in nested tuples and lists of this shape. False if the nest is anything else.
@@ -154,7 +162,7 @@ Term ElementForms(Context& c, Args args) {
 Term BroadcastTo(Context& c, Args args) {
   const Array& array = ArrayArgument(args[0]);
   const Shape shape = ShapeArgument(args[1]);
-  if (!RequireSizes(c, args[1]) ||
+  if (!RequireSizes(c, args[1], DTypeOf(c, args[0])) ||
       !RequireBroadcast(c, array.shape(), shape, {"cannot broadcast {} to the shape {}", args}))
     return {};
   Array view = ViewOf(array, BroadcastWindow(c, array.shape(), shape));
@@ -240,7 +248,7 @@ Term AxisOrder(Context& c, Args args) {
 Term LaidOut(Context& c, Args args) {
   const Layout layout =
       args[1].is_none() ? Layout::Unknown() : Layout::WithOrder(*AxesArgument(args[1]));
-  return NewArray(c, c.builder().Apply(ir::Op::kCopy, {Read(c, args[0])}), Family::kNumPy, layout);
+  return NewArray(c, c.builder().Apply(ir::Op::kCopy, {Read(c, args[0])}), layout);
 }
 
 // transpose(a, order): the library has checked that it is a permutation.
@@ -310,7 +318,7 @@ Term Reduce(Context& c, Args args) {
     return Unsupported(c, "the order of complex numbers");
   const Array& array = ArrayArgument(args[1]);
   const bool is_c_order = LayoutOf(c[array.buffer], array).is_c_order();
-  return NewResult(c, c.builder().Reduce(kind, Read(c, args[1]), *axes), Family::kNumPy,
+  return NewResult(c, c.builder().Reduce(kind, Read(c, args[1]), *axes),
                    is_c_order ? Layout() : Layout::Unknown());
 }
 
@@ -337,7 +345,7 @@ Term Concatenate(Context& c, Args args) {
   for (const Term& part : parts) values.push_back(Read(c, part));
   const ValueId whole = c.builder().Apply(ir::Op::kConcat, std::move(values),
                                           static_cast<int>(IntArgument(args[1]).offset()));
-  return NewArray(c, whole, Family::kNumPy, JoinedLayout(c, parts));
+  return NewArray(c, whole, JoinedLayout(c, parts));
 }
 
 // dispatch_each(f, items, x...): calls `f(items, x...)` on each combination of the items' forms.

@@ -56,8 +56,7 @@ class Receiver {
         if (is_new) {
           entry->second = c_.builder().AddParameter(ir::Type::Scalar(kI64), symbol.name);
           signature_.symbols.push_back(symbol.name);
-          const Host* host = c_.session.world.options().host;
-          const bool may_be_related = host != nullptr && host->runs();
+          const bool may_be_related = c_.session.world.RunsForHost();
           c_.symbols[entry->second] = {
               may_be_related ? SymbolInfo::Kind::kCount : SymbolInfo::Kind::kDeclared, symbol.name};
           c_.NewCount(entry->second);
@@ -213,8 +212,7 @@ class Receiver {
         c_.state.facts.Assume(AtLeast(shape.back(), 0));
     }
     const int position = leaf_count_;
-    Term array = NewArray(c_, AddLeaf(ir::Type::Array(type.dtype, shape), name), Family::kNumPy,
-                          type.layout);
+    Term array = NewArray(c_, AddLeaf(ir::Type::Array(type.dtype, shape), name), type.layout);
     buffers_[position] = array.As<Array>()->buffer;
     return type.family == Family::kTorch ? NewTensor(c_, array) : array;
   }

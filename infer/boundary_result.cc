@@ -176,9 +176,12 @@ class Sender {
   AbstractValue Send(const Term& original, const Guard& guard = {}) {
     const Scoped deeper(depth_, depth_ + 1);
     const Term term = Narrow(c_, original);
-    if (depth_ > kMaxDepth) {
-      is_cyclic_ = true;
-      Unsupported(c_, "a result that holds itself, or is nested so deeply");
+    const Limits& limits = c_.session.limits();
+    if (depth_ > kMaxDepth || ++parts_ > limits.type_size) {
+      is_too_large_ = true;
+      Unsupported(c_, depth_ > kMaxDepth
+                          ? "a result that holds itself, or is nested so deeply"
+                          : "a result of " + limits.Exceeding(&Limits::type_size, "parts"));
       return {};
     }
     if (const std::optional<HostId> id = IdentityOf(c_, term)) {
@@ -228,7 +231,7 @@ class Sender {
   std::vector<AbstractValue> SendEach(const Terms& terms, const Guard& guard) {
     std::vector<AbstractValue> types;
     for (const Term& term : Terms(terms)) {
-      types.push_back(is_cyclic_ ? AbstractValue() : Send(term, guard));
+      types.push_back(is_too_large_ ? AbstractValue() : Send(term, guard));
     }
     return types;
   }
@@ -324,7 +327,8 @@ class Sender {
   uint32_t first_local_ = UINT32_MAX;  // The first value of the outermost loop over a list.
   int depth_ = 0;
   int unnamed_ = 0;
-  bool is_cyclic_ = false;
+  int64_t parts_ = 0;
+  bool is_too_large_ = false;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "gnomon/infer/limits.h"
 #include "gnomon/infer/numbers.h"
 
 namespace gnomon::infer {
@@ -59,6 +60,12 @@ std::optional<Shape> BroadcastShapes(Context& c, const Shape& a, const Shape& b,
       }
     }
   }
+  // Three sizes of arrays that exist can have a product that overflows.
+  const auto variables = [](const Shape& sizes) {
+    return std::ranges::count(sizes, false, &Dim::is_constant);
+  };
+  const bool is_outer = variables(shape) > std::max({variables(a), variables(b), ptrdiff_t{2}});
+  if (is_outer && !RequireRoom(c, shape, kBool)) return std::nullopt;
   return shape;
 }
 

@@ -35,7 +35,8 @@ bool RunWithinBudget(Context& c, const Module& module, const void* code, const T
   }
   Plan& plan = session.plan;
   const int64_t allowed = StepsAllowed(module, arguments);
-  if (plan.costly.contains(code) || plan.costly.size() > kMaxOverruns || plan.steps > kMaxSteps / 5)
+  if (plan.costly.contains(code) || plan.costly.size() > kMaxOverruns ||
+      plan.steps > session.limits().steps / 5)
     return false;
   const int64_t limit = plan.steps + allowed;
   const Scoped inside(session.is_in_import, true);

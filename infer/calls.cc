@@ -22,9 +22,6 @@ namespace {
 using graph::Parameter;
 using Form = Compound::Form;
 
-// Far deeper than real programs nest distinct calls, and well within the interpreter's stack.
-constexpr int kMaxCallDepth = 400;
-
 bool TakesPosition(const Parameter& parameter) {
   return parameter.kind == Parameter::Kind::kPositionalOnly ||
          parameter.kind == Parameter::Kind::kOrdinary;
@@ -133,8 +130,10 @@ Term CallClosure(Context& c, const Term& callee, const Arguments& arguments) {
     return Ref{c.Allocate({.kind = Object::Kind::kGenerator, .parts = *std::move(parameters)})};
   }
   const Scoped depth(c.session.depth, c.session.depth + 1);
-  if (c.session.depth > kMaxCallDepth) {
-    return Fail(c, Code::kUnsupported, {"Gnomon cannot handle calls whose types keep growing"});
+  if (const Limits& limits = c.session.limits(); c.session.depth > limits.call_depth) {
+    return Fail(c, Code::kUnsupported,
+                {"Gnomon cannot handle " +
+                 limits.Exceeding(&Limits::call_depth, "calls inside one another")});
   }
   if (!in_library) return CallProgram(c, callee, *parameters);
   // Nothing can be said of a library function that is given what is unknown.

@@ -101,13 +101,25 @@ ir::Function& AddEntry(ir::Program& program, std::string_view name, Span span) {
   return program[program.entry];
 }
 
+// The context in which the entry receives its arguments, as if at the top level of the module.
+struct EntryContext : Context {
+  EntryContext(Session& session, std::string_view name, Span span, const graph::Function& top_level)
+      : Context(session, AddEntry(session.program, name, span)),
+        outermost{.routine = session.world.RoutineFor({&top_level, &session.world.main()}),
+                  .pinned = UINT32_MAX} {
+    site.span = function.span();
+    frame = &outermost;
+  }
+
+  Frame outermost;
+};
+
 void CallAndReturn(Context& c, const Term& callee, const Arguments& call,
                    const Received& received) {
-  const Host* host = c.session.world.options().host;
   const State given = c.state;
   Term result = Call(c, callee, call);
   c.session.log = std::move(c.log);
-  if (result && host != nullptr && host->runs()) result = WithChanges(c, result, given.heap);
+  if (result && c.session.world.RunsForHost()) result = WithChanges(c, result, given.heap);
   if (!result) return;
   ir::Signature& signature = c.session.program.signature;
   signature.conditions = ConditionsOf(c, given.facts);
@@ -121,12 +133,8 @@ absl::Status BuildEntry(Session& session, std::string_view name,
   Module& module = session.world.main();
   const auto binders = module.BindersOf(name);
   if (binders.empty()) return NoSuchFunction(module, name);
-  Context c(session, AddEntry(session.program, name, (**binders.back()).span));
+  EntryContext c(session, name, (**binders.back()).span, *binders.back()->top_level);
   ir::Signature& signature = session.program.signature;
-  c.site.span = c.function.span();
-  Frame frame{.routine = session.world.RoutineFor({binders.back()->top_level, &module}),
-              .pinned = UINT32_MAX};
-  c.frame = &frame;
   if (!InitializeGlobals(c)) return absl::OkStatus();
   const Term callee = FindGlobal(c, module, signature.name);
 
@@ -155,12 +163,8 @@ absl::Status BuildHostEntry(Session& session, std::string_view name) {
   const Host& host = *session.world.options().host;
   Module& module = session.world.main();
   const Span span = DefinitionOf(host, host.Call().front()).value_or(Span{module.source().get()});
-  Context c(session, AddEntry(session.program, name, span));
+  EntryContext c(session, name, span, module.top_level());
   ir::Signature& signature = session.program.signature;
-  c.site.span = c.function.span();
-  Frame frame{.routine = session.world.RoutineFor({&module.top_level(), &module}),
-              .pinned = UINT32_MAX};
-  c.frame = &frame;
   if (!InitializeGlobals(c)) return absl::OkStatus();
 
   for (const Argument& input : host.Inputs())

@@ -9,6 +9,7 @@
 #include "gnomon/infer/containers.h"
 #include "gnomon/infer/globals.h"
 #include "gnomon/infer/interpreter.h"
+#include "gnomon/infer/limits.h"
 #include "gnomon/infer/observe.h"
 #include "gnomon/infer/operators.h"
 #include "gnomon/infer/report.h"
@@ -263,7 +264,7 @@ Term Evaluate(Context& c, NodeId id) {
   if (node.op == Op::kConstant) return EvaluateLiteral(node.literal);
   if (c.session.plan.HasErrorAt(node.span)) return Unknown();
   const AtNode at(c, node);
-  const auto evaluate = [&] { return EvaluateNode(c, node); };
+  const auto evaluate = [&] { return WithinLimits(c, EvaluateNode(c, node)); };
   return IsObserved(c) ? ObserveValue(c, id, evaluate) : evaluate();
 }
 

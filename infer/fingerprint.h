@@ -29,6 +29,7 @@ class Fingerprint {
   // In the order of their first appearance.
   const std::vector<ValueId>& values() const { return values_; }
   const std::vector<ObjectId>& objects() const { return objects_; }
+  ObjectId NumberOf(ObjectId id) const { return object_numbers_.at(id); }  // Among `objects()`.
 
   // The structure and the types, without the numbers and sizes.
   const std::string& outline() const { return outline_; }

@@ -141,8 +141,7 @@ Term WithChanges(Context& c, const Term& result, const Heap& before) {
 }
 
 std::optional<Remade> RemadeByHost(const Context& c, const Term& term) {
-  const Host* host = c.session.world.options().host;
-  if (host == nullptr || !host->runs()) return std::nullopt;
+  if (!c.session.world.RunsForHost()) return std::nullopt;
   if (const auto* dtype = term.As<DType>()) {
     return Remade{"<dtype>", {Text(std::string(NumPyNameOf(*dtype)))}};
   }
@@ -153,8 +152,7 @@ std::optional<Remade> RemadeByHost(const Context& c, const Term& term) {
 }
 
 std::optional<HostId> IdentityOf(const Context& c, const Term& term) {
-  const Host* host = c.session.world.options().host;
-  if (host == nullptr || !host->runs()) return std::nullopt;
+  if (!c.session.world.RunsForHost()) return std::nullopt;
   const Compound* tuple = term.As(Compound::Form::kTuple);
   if (term.Is<Int>() || term.Is<Scalar>() || term.Is<Singleton>() || term.Is<std::string>() ||
       term.Is<Choice>() || term.Is<Module*>() || tuple != nullptr) {

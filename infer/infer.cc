@@ -1,7 +1,5 @@
 #include "gnomon/infer/infer.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <tuple>
 #include <utility>
@@ -9,6 +7,7 @@
 #include "absl/functional/function_ref.h"
 #include "gnomon/core/status_macros.h"
 #include "gnomon/infer/containers.h"
+#include "gnomon/infer/deep_stack.h"
 #include "gnomon/infer/entry.h"
 #include "gnomon/infer/observe.h"
 #include "gnomon/infer/script.h"
@@ -18,37 +17,14 @@ namespace gnomon {
 namespace {
 
 using infer::Finding;
+using infer::RunWithDeepStack;
 using infer::Session;
 
 // Each attempt after the first follows a revision of the plan, or gets past an error.
 constexpr int kMaxAttempts = 400;
 // Whoever waits for a check would rather have part of an answer.
-constexpr int64_t kMaxStepsToRetryCheck = infer::kMaxSteps / 4;
+constexpr int64_t kShareOfStepsToRetryCheck = 4;
 constexpr size_t kMaxErrors = 200;
-// The interpreter recurses as the program nests, up to the parser's and its own limits. Only the
-// pages that it touches cost anything.
-constexpr size_t kStackBytes = size_t{1} << 30;
-
-absl::Status RunWithDeepStack(absl::FunctionRef<absl::Status()> task) {
-  struct Job {
-    absl::FunctionRef<absl::Status()> task;
-    absl::Status status;
-  } job{task};
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackBytes);
-  const auto run = [](void* argument) -> void* {
-    Job& own = *static_cast<Job*>(argument);
-    own.status = own.task();
-    return nullptr;
-  };
-  pthread_t thread{};
-  const int error = pthread_create(&thread, &attributes, run, &job);
-  pthread_attr_destroy(&attributes);
-  if (error != 0) return absl::ResourceExhaustedError("cannot start a thread for inference");
-  pthread_join(thread, nullptr);
-  return job.status;
-}
 
 // Adds the findings of one kind that are not there yet, and says whether there was any.
 bool Gather(const infer::Findings& findings, Finding::Kind kind,
@@ -75,13 +51,14 @@ std::vector<Diagnostic> DiagnosticsOf(const Session& session, bool never_returns
 // Makes attempts until one leaves the plan as it was, and concludes from that one.
 absl::Status Settle(infer::World& world, absl::FunctionRef<absl::Status(Session&)> attempt,
                     absl::FunctionRef<void(Session&)> conclude) {
+  GNOMON_RETURN_IF_ERROR(world.options().limits.Validate());
   infer::Plan plan;
   while (true) {
     Session session(world, plan);
     GNOMON_RETURN_IF_ERROR(attempt(session));
-    const bool is_last =
-        ++plan.attempts == kMaxAttempts ||
-        plan.steps > (world.options().checks ? kMaxStepsToRetryCheck : infer::kMaxSteps);
+    const bool is_last = ++plan.attempts == kMaxAttempts ||
+                         plan.steps > session.limits().steps /
+                                          (world.options().checks ? kShareOfStepsToRetryCheck : 1);
     if (session.plan_revised && !is_last) continue;
     if (!is_last && infer::NeedsHashing(session.findings) && !std::exchange(plan.hashes_keys, true))
       continue;

@@ -12,6 +12,7 @@
 #include "gnomon/abstract/value.h"
 #include "gnomon/core/diagnostic.h"
 #include "gnomon/core/graph.h"
+#include "gnomon/core/limits.h"
 #include "gnomon/infer/observation.h"
 #include "gnomon/ir/program.h"
 
@@ -52,6 +53,7 @@ struct InferOptions {
   std::vector<EntryOperator> operators;
   // A running interpreter. It gives the function and the arguments, in place of the module's entry.
   Host* host = nullptr;
+  Limits limits;
 };
 
 struct Inference {

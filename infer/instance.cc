@@ -25,6 +25,7 @@ namespace {
 constexpr int kMaxRounds = 12;
 // A recursion over a structure that is fixed before the program runs is no deeper than this.
 constexpr int kMaxOutlines = 64;
+constexpr int64_t kSignatureBytesPerStep = 512;
 // The calls that a diagnostic lists, from the innermost.
 constexpr size_t kMaxCallNotes = 6;
 
@@ -229,10 +230,7 @@ class Analysis {
       if (!scalar.constant) scalar.value = parameters.at(scalar.value);
       return scalar;
     };
-    const auto receive_object = [&](ObjectId id) {
-      return static_cast<ObjectId>(std::ranges::find(print.objects(), id) -
-                                   print.objects().begin());
-    };
+    const auto receive_object = [&](ObjectId id) { return print.NumberOf(id); };
     Terms terms = call.Translate(c_, c_.state.heap,
                                  {.dim = receive_dim,
                                   .value = [&](ValueId value) { return parameters.at(value); },
@@ -371,7 +369,13 @@ Term Apply(Context& c, const Instance& instance, const Request& call, const Fing
   const ir::Function& callee = c.session.program[instance.id];
   const std::vector<ValueId> arguments = InParameterOrder(c.function, print.values());
   const std::vector<ValueId> results = c.builder().Call(instance.id, callee, arguments);
-  if (!instance.exit) return {};
+  if (!instance.exit) {
+    // The optimizer takes every call to end, and would drop one that has no effect.
+    if (instance.is_recursive && !instance.in_progress)
+      c.builder().Check(c.builder().Bool(false),
+                        {Code::kRecursion, "maximum recursion depth exceeded"});
+    return {};
+  }
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (instance.in_question.contains(callee.parameters()[i]))
       c.LeaveOpen(Undisguised(call, arguments[i]));
@@ -404,7 +408,15 @@ Term Apply(Context& c, const Instance& instance, const Request& call, const Fing
                          .value = [&](ValueId value) { return values.at(value); },
                          .object = import_object,
                          .implication = restate});
+  std::vector<ObjectId> affected;
   for (ObjectId id = 0; id < instance.object_count; ++id) {
+    const Object& after = instance.exit->heap[id];
+    const bool is_as_it_was = !instance.written.contains(id) && after.doubts.empty() &&
+                              after.kind == before[print.objects()[id]].kind &&
+                              after.kind != Object::Kind::kCell;
+    is_as_it_was ? translator.Skip(id, print.objects()[id]) : affected.push_back(id);
+  }
+  for (const ObjectId id : affected) {
     const ObjectId own = translator.TranslateObject(id);
     if (instance.written.contains(id)) {
       PlanLoans(c, before[own]);
@@ -430,7 +442,8 @@ Term CallInstance(Context& c, const Term& closure, const Terms& parameters) {
   if (!CheckArguments(c, *closure.As<Compound>()->routine, parameters)) return {};
   Request call{.terms = {closure}, .heap = c.state.heap};
   for (const Term& parameter : parameters) call.terms.push_back(Narrow(c, parameter));
-  const std::string outline = call.Describe(c).outline();
+  std::optional<Fingerprint> described = call.Describe(c);
+  const std::string outline = described->outline();
   const Context* ancestor = &c;
   const Span definition = closure.As<Compound>()->routine->function->header().span;
   int other_outlines = 0;
@@ -443,9 +456,12 @@ Term CallInstance(Context& c, const Term& closure, const Terms& parameters) {
     Unsupported(c, "a recursion whose arguments keep changing their form");
     return CallUnknown(c, {parameters});
   }
-  if (is_recursive) Generalize(c, *ancestor, call);
+  if (is_recursive) {
+    Generalize(c, *ancestor, call);
+    described.emplace(call.Describe(c));
+  }
 
-  Fingerprint print = call.Describe(c);
+  Fingerprint& print = *described;
   GatherFacts(c, print, is_recursive, call);
   for (const Condition& fact : call.facts) print.Add(fact);
   for (const ValueId value : print.values())
@@ -458,6 +474,13 @@ Term CallInstance(Context& c, const Term& closure, const Terms& parameters) {
   const std::string signature = print.Whole();
 
   Session& session = c.session;
+  session.plan.steps += std::ssize(signature) / kSignatureBytesPerStep;
+  if (std::ssize(session.instances) >= session.limits().instantiations &&
+      !session.instances.contains(signature)) {
+    return Fail(c, Code::kUnsupported,
+                {"Gnomon cannot handle " +
+                 session.limits().Exceeding(&Limits::instantiations, "signatures of functions")});
+  }
   std::shared_ptr<Instance> instance = session.instances[signature];
   if (instance == nullptr) {
     const graph::Function::Header& header = closure.As<Compound>()->routine->function->header();

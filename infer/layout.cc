@@ -99,7 +99,7 @@ ir::AxisMap UnitAxesWindow(const Shape& from, const Shape& to) {
 // A copy is certain if no axis has size one and some seam is open.
 Term CopyOrDoubt(Context& c, const Array& array, const Shape& shape,
                  const std::optional<Regrouping>& regrouping) {
-  Term copy = NewArray(c, c.builder().Reshape(Read(c, array), shape), FamilyOf(c, array));
+  Term copy = NewArray(c, c.builder().Reshape(Read(c, array), shape));
   std::vector<Condition> needed;
   if (regrouping) {
     needed.push_back(!regrouping->seams.front());

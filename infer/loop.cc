@@ -252,6 +252,9 @@ class FixedPoint {
     }
     c_.function[region_].yields = std::move(yields);
     b.Append(std::move(node));
+    // The optimizer takes every loop to end, and would drop one that has no effect.
+    if (after.arms.empty() && again != nullptr)
+      b.Check(b.Bool(false), {Code::kUnsupported, "Gnomon cannot handle a loop that never ends"});
     return after;
   }
 

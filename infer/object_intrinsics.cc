@@ -132,7 +132,7 @@ Term IsSame(Context& c, Args args) {
   const auto owns = [](const Term& term) {
     return term.Is<Array>() && term.As<Array>()->access == Array::Access::kOwner;
   };
-  if (args[0].IsSameAs(args[1])) return Bool(true);
+  if (args[0].IsSameAs(args[1]) && !args[0].is_unknown()) return Bool(true);
   if (args[0].Is<Ref>() && args[1].Is<Ref>())
     return Bool(args[0].As<Ref>()->id == args[1].As<Ref>()->id);
   return owns(args[0]) && owns(args[1]) ? Binary(c, graph::Operator::kIs, args[0], args[1])

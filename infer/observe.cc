@@ -21,14 +21,11 @@ AbstractValue TypeOf(Context& c, const Term& term) {
   constexpr size_t kMaxRemembered = 16;
   if (!term.Is<Array>()) return Describe(c, term);
   const DType dtype = DTypeOf(c, term);
-  const Family family = FamilyOf(c, term);
   for (const auto& [known, type] : c.described) {
-    if (known.dtype == dtype && known.family == family && known.shape == term.As<Array>()->shape())
-      return type;
+    if (known.dtype == dtype && known.shape == term.As<Array>()->shape()) return type;
   }
   if (c.described.size() == kMaxRemembered) c.described.erase(c.described.begin());
-  return c.described.emplace_back(abstract::Array{dtype, ShapeOf(term), family}, Describe(c, term))
-      .second;
+  return c.described.emplace_back(abstract::Array{dtype, ShapeOf(term)}, Describe(c, term)).second;
 }
 
 Observation ObservationAt(Context& c, graph::NodeId id, const Term& value) {

@@ -188,6 +188,13 @@ Term KnownBinary(Context& c, Operator operation, const Term& left, const Term& r
     const Term outcome = Bool(operation == Operator::kNotEqual);
     return NewResult(c, c.builder().Broadcast(Read(c, outcome), ShapeOf(array)));
   }
+  // NumPy compares one of its numbers with a string as it would two arrays.
+  for (const auto& [number, other] : {std::pair(left, right), std::pair(right, left)}) {
+    const bool compares = operation == Operator::kEqual || operation == Operator::kNotEqual;
+    if (compares && IsNumeric(number) && !IsPythonNumber(number) && other.Is<std::string>()) {
+      return Scalar{.dtype = kBool, .constant = Number::Of(operation == Operator::kNotEqual)};
+    }
+  }
   // NumPy gives way only to a class that asks for it. Else it passes on Python numbers.
   const Class* type = ProgramClassOf(c, right);
   if (type != nullptr && IsNumeric(left) && !IsPythonNumber(left)) {

@@ -22,9 +22,9 @@ namespace {
 using graph::Op;
 using Statement = Module::Statement;
 
-// The statements that one top-level statement or one function may take, so that it cannot use up
-// what the others need.
-constexpr int64_t kMaxStepsEach = kMaxSteps / 10;
+// One top-level statement or one function may take one, so that it cannot use up what the others
+// need.
+constexpr int64_t kSharesOfSteps = 10;
 
 // A `def`, and the name of the top-level class that it is a plain method of, if it is one.
 struct Definition {
@@ -146,7 +146,10 @@ class Script {
     }
   }
 
-  int64_t StepLimit() const { return std::min(kMaxSteps, session_.plan.steps + kMaxStepsEach); }
+  int64_t StepLimit() const {
+    const int64_t all = session_.limits().steps;
+    return std::min(all, session_.plan.steps + all / kSharesOfSteps);
+  }
 
   Outcome Attempt(const Statement& statement) {
     const auto skipped = session_.plan.skipped.find(&statement);

@@ -29,10 +29,6 @@ struct Instance;
 
 using Global = std::pair<Module*, std::string>;
 
-// Some seconds' worth of statements, over all attempts. Only a program built to explode, or an
-// endless loop over a list that it extends, comes near.
-inline constexpr int64_t kMaxSteps = 5'000'000;
-
 class SpanSet {
  public:
   // False if it was there already.
@@ -123,6 +119,8 @@ struct Session {
 
   Session(World& world, Plan& plan) : world(world), plan(plan), cell_count(plan.cells.size()) {}
 
+  const Limits& limits() const { return world.options().limits; }
+
   World& world;
   Plan& plan;
   const size_t cell_count;
@@ -150,7 +148,7 @@ struct Session {
   bool is_guessing = false;
   bool has_conjured = false;  // See conjure.h.
 
-  int64_t step_limit = kMaxSteps;
+  int64_t step_limit = limits().steps;
   bool is_in_import = false;  // A budget is running.
   int depth = 0;              // Of calls.
   bool used_boxes = false;

@@ -30,6 +30,8 @@ int Object::Find(std::string_view name) const {
 }
 
 const std::shared_ptr<const Object>& Heap::Share(ObjectId id) const {
+  // Until something is collected, an id is a position.
+  if (id < entries_.size() && entries_[id].first == id) return entries_[id].second;
   const auto found = std::ranges::lower_bound(entries_, id, {}, &Entry::first);
   CHECK(found != entries_.end() && found->first == id) << "a dangling reference";
   return found->second;

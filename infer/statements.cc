@@ -7,6 +7,7 @@
 #include "gnomon/infer/classes.h"
 #include "gnomon/infer/conjure.h"
 #include "gnomon/infer/contracts.h"
+#include "gnomon/infer/deep_stack.h"
 #include "gnomon/infer/describe.h"
 #include "gnomon/infer/globals.h"
 #include "gnomon/infer/interpreter.h"
@@ -172,7 +173,12 @@ Outcome Execute(Context& c, NodeId id) {
     return Execute(c, id, [&] { return FallThrough(c); });
   const AtNode at(c, node);
   if (++c.session.plan.steps > c.session.step_limit) {
-    Fail(c, Code::kUnsupported, {"Gnomon cannot handle a program that takes this long to analyse"});
+    Fail(c, Code::kUnsupported,
+         {"Gnomon cannot handle a program that takes this long to analyse (the limit `steps`)"});
+    return {};
+  }
+  if (IsStackLow()) {
+    Fail(c, Code::kUnsupported, {"Gnomon cannot handle calls and branches nested so deeply"});
     return {};
   }
   switch (node.op) {

@@ -108,7 +108,7 @@ Term Converted(Context& c, const Term& operand, DType dtype) {
   if (array != nullptr && DTypeOf(c, operand) == dtype) return operand;
   const ValueId value = c.builder().Convert(Read(c, operand), dtype);
   if (array == nullptr) return NewScalar(c, value);
-  return NewArray(c, value, Family::kNumPy, LayoutOf(c[array->buffer], *array));
+  return NewArray(c, value, LayoutOf(c[array->buffer], *array));
 }
 
 // promoted(to_float, operand...): the arrays of tensors, and numbers, in PyTorch's common dtype.

@@ -13,6 +13,24 @@ std::optional<std::complex<double>> NumericValue(const Term& term) {
   return scalar->constant->AsComplex();
 }
 
+int32_t Saturated(int64_t weight) { return std::min<int64_t>(weight, INT32_MAX); }
+
+int32_t WeightOf(const Atom& atom) {
+  constexpr int64_t kBytesPerPart = 64;
+  const auto* text = std::get_if<std::string>(&atom);
+  return text == nullptr ? 1 : Saturated(1 + std::ssize(*text) / kBytesPerPart);
+}
+
+int32_t WeightOf(const Terms& parts) {
+  int64_t weight = 1;
+  for (const Term& part : parts) weight += part.weight();
+  return Saturated(weight);
+}
+
+int32_t HeightOf(const Terms& parts) {
+  return parts.empty() ? 1 : 1 + std::ranges::max_element(parts, {}, &Term::height)->height();
+}
+
 }  // namespace
 
 Array Array::Whole(ObjectId buffer, const Shape& shape) {
@@ -24,13 +42,27 @@ bool Compound::HasSameHead(const Compound& other) const {
          parts.size() == other.parts.size();
 }
 
-Term::Term(Atom atom) : node_(std::make_shared<const Node>(std::move(atom))) {}
+Term::Term(Singleton singleton) {
+  using enum Singleton;
+  static const Node* const kNodes = new Node[]{{Atom(kNone)},
+                                               {Atom(kEllipsis)},
+                                               {Atom(kNotImplemented)},
+                                               {Atom(kUnbound)},
+                                               {Atom(kUnknown)}};
+  *this = Term(kNodes[static_cast<int>(singleton)]);
+}
+
+Term::Term(Atom atom) : node_(std::make_shared<const Node>(std::move(atom), WeightOf(atom))) {}
 Term::Term(Int integer) : node_(std::make_shared<const Node>(std::move(integer))) {}
 Term::Term(Scalar scalar) : node_(std::make_shared<const Node>(std::move(scalar))) {}
 Term::Term(Array array) : node_(std::make_shared<const Node>(std::move(array))) {}
 Term::Term(Ref ref) : node_(std::make_shared<const Node>(ref)) {}
-Term::Term(Compound compound) : node_(std::make_shared<const Node>(std::move(compound))) {}
-Term::Term(Choice choice) : node_(std::make_shared<const Node>(std::move(choice))) {}
+Term::Term(Compound compound)
+    : node_(std::make_shared<const Node>(std::move(compound), WeightOf(compound.parts),
+                                         HeightOf(compound.parts))) {}
+Term::Term(Choice choice)
+    : node_(std::make_shared<const Node>(std::move(choice), WeightOf(choice.members),
+                                         HeightOf(choice.members))) {}
 Term::Term(Boxed boxed) : node_(std::make_shared<const Node>(std::move(boxed))) {}
 
 const Compound* Term::As(Compound::Form form) const {
@@ -43,10 +75,16 @@ bool Term::Is(Singleton singleton) const {
   return own != nullptr && *own == singleton;
 }
 
-Term Bool(bool value) { return PythonNumber(Number::Of(value)); }
+Term Bool(bool value) {
+  static const Term::Node* const kNodes =
+      new Term::Node[]{{Scalar{kBool, /*weak=*/true, Number::Of(false)}},
+                       {Scalar{kBool, /*weak=*/true, Number::Of(true)}}};
+  return Term(kNodes[value ? 1 : 0]);
+}
 
 Term PythonNumber(Number number) {
   if (number.dtype() == kI64) return Int{number.AsInt()};
+  if (number.dtype() == kBool) return Bool(number.Get<bool>());
   return Scalar{.dtype = number.dtype(), .weak = true, .constant = number};
 }
 

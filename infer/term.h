@@ -126,7 +126,7 @@ class Term {
   Term() = default;
   // NOLINTBEGIN(google-explicit-constructor): each kind is a term.
   Term(Atom atom);
-  Term(Singleton singleton) : Term(Atom(singleton)) {}
+  Term(Singleton singleton);
   Term(Int integer);
   Term(Scalar scalar);
   Term(Array array);
@@ -150,17 +150,31 @@ class Term {
   bool is_none() const { return Is(Singleton::kNone); }
   bool is_unknown() const { return Is(Singleton::kUnknown); }
 
+  // The count of its parts, as if none were shared, and how deep they nest. An object is one part.
+  int64_t weight() const;
+  int height() const;
+
   // The same term, not merely an equal one.
   bool IsSameAs(const Term& other) const { return node_ == other.node_; }
 
  private:
+  friend Term Bool(bool value);
+
   struct Node;
+  // The commonest terms share nodes that are never freed, and so need no count of references.
+  explicit Term(const Node& lasting) : node_(std::shared_ptr<void>(), &lasting) {}
+
   std::shared_ptr<const Node> node_;
 };
 
 struct Term::Node {
   std::variant<Atom, Int, Scalar, Array, Ref, Compound, Choice, Boxed> kind;
+  int32_t weight = 1;
+  int32_t height = 0;
 };
+
+inline int64_t Term::weight() const { return node_ == nullptr ? 0 : node_->weight; }
+inline int Term::height() const { return node_ == nullptr ? 0 : node_->height; }
 
 template <typename T>
 const T* Term::As() const {

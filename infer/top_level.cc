@@ -112,7 +112,12 @@ bool Initialize(Context& c, Module& module) {
   const Scoped current(c.session.initializing, &module);
   for (const Statement& statement : module.statements()) {
     std::map<std::string, ObjectId> own;
+    const size_t finding_count = c.session.findings.size();
     if (!IsNeeded(c.session, module, statement) || RunAlone(c, module, statement, own)) continue;
+    if (c.session.findings.size() == finding_count && !c.session.plan_revised) {
+      const Scoped site(c.site, {.span = (*statement).span});
+      Unsupported(c, "a module whose top level never ends");
+    }
     c.state = std::move(before);
     return goes_on;
   }

@@ -8,7 +8,11 @@
 namespace gnomon::infer {
 
 Term Translator::Translate(const Term& term) {
-  if (const auto* integer = term.As<Int>()) return Int{Translate(integer->value)};
+  if (term.Is<Atom>()) return term;
+  if (const auto* integer = term.As<Int>()) {
+    Dim value = Translate(integer->value);
+    return value == integer->value ? term : Int{std::move(value)};
+  }
   if (const auto* scalar = term.As<Scalar>()) return TranslateScalar(*scalar);
   if (const auto* array = term.As<Array>()) return Translate(*array);
   if (const auto* ref = term.As<Ref>()) return Ref{TranslateObject(ref->id)};

@@ -31,6 +31,8 @@ class Translator {
   Term Translate(const Term& term);
   Terms Translate(Terms terms);
   ObjectId TranslateObject(ObjectId id);
+  // Takes an object of the other heap for the translation of this one.
+  void Skip(ObjectId id, ObjectId translation) { objects_[id] = translation; }
 
  private:
   Dim Translate(const Dim& dim) const { return rules_.dim ? rules_.dim(dim) : dim; }

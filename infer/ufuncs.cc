@@ -277,7 +277,7 @@ Term Ufunc(Context& c, Formula formula, const Terms& operands) {
     if (inputs.back() == ir::kNoValue) return {};
   }
   const ValueId result = c.builder().Map(signature->formula, std::move(inputs));
-  return NewResult(c, result, Family::kNumPy, CommonLayout(c, operands, std::ssize(shape)));
+  return NewResult(c, result, CommonLayout(c, operands, std::ssize(shape)));
 }
 
 Term MatMul(Context& c, const Term& left, const Term& right) {

@@ -84,10 +84,6 @@ DType DTypeOf(const Context& c, const Term& term) {
 
 Shape ShapeOf(const Term& term) { return term.Is<Array>() ? term.As<Array>()->shape() : Shape(); }
 
-Family FamilyOf(const Context& c, const Term& term) {
-  return term.Is<Array>() ? c[term.As<Array>()->buffer].elements.family : Family::kNumPy;
-}
-
 ValueId Read(Context& c, const Term& term) {
   const auto* array = term.As<Array>();
   if (array == nullptr) return ValueOf(c.builder(), term);
@@ -137,10 +133,10 @@ ValueId Disguise(const ir::Builder& b, ValueId value) {
       .result();
 }
 
-Term NewArray(Context& c, ValueId value, Family family, Layout layout) {
+Term NewArray(Context& c, ValueId value, Layout layout) {
   const ir::Type type = c.function.TypeOf(value);
   if (type.rank() < 2) layout = {};
-  const abstract::Array elements{type.dtype(), type.shape(), family, std::move(layout)};
+  const abstract::Array elements{type.dtype(), type.shape(), Family::kNumPy, std::move(layout)};
   return Array::Whole(
       c.Allocate({.kind = Object::Kind::kBuffer, .data = value, .elements = elements}),
       type.shape());
@@ -152,16 +148,16 @@ Term NewScalar(Context& c, ValueId value) {
   return Scalar{.dtype = dtype, .value = value};
 }
 
-Term NewResult(Context& c, ValueId value, Family family, Layout layout) {
-  if (family == Family::kNumPy && c.function.TypeOf(value).is_scalar()) return NewScalar(c, value);
-  return NewArray(c, value, family, std::move(layout));
+Term NewResult(Context& c, ValueId value, Layout layout) {
+  if (c.function.TypeOf(value).is_scalar()) return NewScalar(c, value);
+  return NewArray(c, value, std::move(layout));
 }
 
 Term Holding(Context& c, const Term& x, ValueId value) {
   if (const auto* scalar = x.As<Scalar>()) return Scalar{scalar->dtype, scalar->weak, {}, value};
   const Array& array = *x.As<Array>();
   const ValueId typed = c.builder().Cast(value, c.function.TypeOf(value).WithShape(array.shape()));
-  return NewArray(c, typed, FamilyOf(c, x), LayoutOfCopy(c[array.buffer], array));
+  return NewArray(c, typed, LayoutOfCopy(c[array.buffer], array));
 }
 
 Array ViewOf(Array array, const ir::AxisMap& window) {

@@ -16,7 +16,6 @@ bool IsNumeric(const Term& term);
 // For such a term.
 DType DTypeOf(const Context& c, const Term& term);
 Shape ShapeOf(const Term& term);
-Family FamilyOf(const Context& c, const Term& term);
 ValueId Read(Context& c, const Term& term);
 // For a number.
 ValueId ValueOf(const ir::Builder& b, const Term& number);
@@ -32,11 +31,11 @@ ValueId Either(const ir::Builder& b, ValueId condition, ValueId then, ValueId ot
 ValueId Disguise(const ir::Builder& b, ValueId value);
 
 // A new array that holds `value`.
-Term NewArray(Context& c, ValueId value, Family family = Family::kNumPy, Layout layout = {});
+Term NewArray(Context& c, ValueId value, Layout layout = {});
 // A NumPy scalar.
 Term NewScalar(Context& c, ValueId value);
 // What an operation returns: a NumPy scalar if the value has no axes, and else a new array.
-Term NewResult(Context& c, ValueId value, Family family = Family::kNumPy, Layout layout = {});
+Term NewResult(Context& c, ValueId value, Layout layout = {});
 // A new array or number like `x`, which is not an `int`, that holds `value`.
 Term Holding(Context& c, const Term& x, ValueId value);
 

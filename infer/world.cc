@@ -34,6 +34,8 @@ World::World(const graph::Module& main, bool as_script, const InferOptions& opti
   modules_.emplace_back(name, is_package, main, as_script);
 }
 
+bool World::RunsForHost() const { return options_.host != nullptr && options_.host->runs(); }
+
 Module* World::ModuleOf(const Source* source) {
   const auto found =
       std::ranges::find(modules_, source, [](const Module& m) { return m.source().get(); });
@@ -78,7 +80,7 @@ Module* World::Load(const std::string& name) {
     if (source == nullptr) continue;
     return std::visit(
         [&](auto parsed) { return &modules_.emplace_back(name, is_package, std::move(parsed)); },
-        parse::Parse(source));
+        parse::Parse(source, options_.limits));
   }
   return nullptr;
 }

@@ -44,6 +44,8 @@ class World {
   World(const graph::Module& main, bool as_script, const InferOptions& options);
 
   const InferOptions& options() const { return options_; }
+  // Whether the function is to run for a host, and not merely to be analysed.
+  bool RunsForHost() const;
   Module& main() { return modules_.front(); }
   Module& builtins() { return *Import("builtins"); }
   // The library's module of this absolute name, or else the user's. Null if there is neither.

@@ -120,7 +120,7 @@ class list(_Sequence):
         return _g.tabulate_rows(_collect(iterable))
 
     def __add__(self, other):
-        return _chain(self, other) if isinstance(other, list) else NotImplemented
+        return [*self, *other] if isinstance(other, list) else NotImplemented
 
     def __iadd__(self, other):
         self.extend(other)

@@ -16,6 +16,7 @@ gnomon_library(
     deps = [
         "//core:diagnostic",
         "//core:graph",
+        "//core:limits",
     ],
 )
 
@@ -30,7 +31,6 @@ gnomon_library(
     hdrs = [
         "encoding.h",
         "lexer.h",
-        "limits.h",
         "literal.h",
         "token.h",
         "tokens.def",
@@ -65,6 +65,7 @@ gnomon_library(
         ":syntax_tree",
         "//core:diagnostic",
         "//core:graph",
+        "//core:limits",
         "//third_party:absl",
     ],
 )

@@ -14,12 +14,15 @@
 #include "gnomon/core/diagnostic.h"
 #include "gnomon/core/source.h"
 #include "gnomon/parse/encoding.h"
-#include "gnomon/parse/limits.h"
 #include "gnomon/parse/literal.h"
 #include "gnomon/parse/token.h"
 
 namespace gnomon::parse {
 namespace {
+
+// CPython's own limits.
+constexpr int kMaxBrackets = 200;
+constexpr int kMaxIndents = 99;
 
 using enum TokenKind;
 

@@ -98,6 +98,10 @@ graph::Body Lowering::Run() && {
     body_.slots.push_back({.name = std::string(slot.name), .is_cell = slot.is_cell});
   }
   const SyntaxId id = scope_.node;
+  if (tree_.KindOf(id) == Syntax::kFunction) {
+    constexpr int kBytesPerNode = 8;  // Of typical source.
+    body_.nodes.reserve((tree_[id].end - tree_[id].begin) / kBytesPerNode);
+  }
   switch (tree_.KindOf(id)) {
     case Syntax::kBlock:
       body_.root = TopLevel(id);

@@ -24,9 +24,6 @@
 namespace gnomon::parse {
 namespace {
 
-// Offsets and node ids have 32 bits, and one byte can make a few nodes.
-constexpr size_t kMaxSourceBytes = size_t{1} << 29;
-
 std::optional<Diagnostic> CheckBytes(Span text) {
   const std::optional<size_t> offset = FindInvalidByte(text.text());
   if (!offset) return std::nullopt;
@@ -39,10 +36,13 @@ std::optional<Diagnostic> CheckBytes(Span text) {
 
 }  // namespace
 
-std::variant<graph::Module, Diagnostic> Parse(std::shared_ptr<const Source> source) {
+std::variant<graph::Module, Diagnostic> Parse(std::shared_ptr<const Source> source,
+                                              const Limits& limits) {
   const std::string_view text = source->text();
-  if (text.size() > kMaxSourceBytes) {
-    return Diagnostic(Code::kUnsupported, {source.get(), 0, 0}, "the file is too large to parse");
+  if (std::ssize(text) > limits.source_bytes) {
+    return Diagnostic(
+        Code::kUnsupported, {source.get(), 0, 0},
+        "Gnomon cannot handle a file of " + limits.Exceeding(&Limits::source_bytes, "bytes"));
   }
   const std::string_view name = DeclaredEncoding(text);
   if (const Encoding encoding = EncodingNamed(name);
@@ -56,16 +56,16 @@ std::variant<graph::Module, Diagnostic> Parse(std::shared_ptr<const Source> sour
     source = Source::FromText(source->name(), Latin1ToUtf8(text));
   }
   const uint32_t end = source->text().size();
-  return Parse(std::move(source), 0, end);
+  return Parse(std::move(source), 0, end, limits);
 }
 
 std::variant<graph::Module, Diagnostic> Parse(std::shared_ptr<const Source> source, uint32_t begin,
-                                              uint32_t end) {
+                                              uint32_t end, const Limits& limits) {
   CHECK(begin <= end && end <= source->text().size());
   const Span text = {source.get(), begin, end};
   if (std::optional<Diagnostic> error = CheckBytes(text)) return *std::move(error);
 
-  std::variant<SyntaxTree, Diagnostic> parsed = Parser::Parse(text);
+  std::variant<SyntaxTree, Diagnostic> parsed = Parser::Parse(text, limits);
   if (auto* error = std::get_if<Diagnostic>(&parsed)) return std::move(*error);
   auto& tree = std::get<SyntaxTree>(parsed);
   if (std::optional<Diagnostic> error = CheckPlacement(tree)) return *std::move(error);

@@ -13,22 +13,25 @@
 #include "gnomon/core/diagnostic.h"
 #include "gnomon/core/source.h"
 #include "gnomon/parse/lexer.h"
-#include "gnomon/parse/limits.h"
 #include "gnomon/parse/syntax_tree.h"
 #include "gnomon/parse/token.h"
 
 namespace gnomon::parse {
 
-std::variant<SyntaxTree, Diagnostic> Parser::Parse(Span text) {
-  Parser parser(text);
+std::variant<SyntaxTree, Diagnostic> Parser::Parse(Span text, const Limits& limits) {
+  Parser parser(text, limits);
   parser.Module();
   if (parser.error_) return *std::move(parser.error_);
   if (parser.lexed_.error) return *std::move(parser.lexed_.error);
   return std::move(parser.tree_);
 }
 
-Parser::Parser(Span text)
-    : source_(text.source), lexed_(Lex(text)), last_end_(text.begin), tree_(text.source) {}
+Parser::Parser(Span text, const Limits& limits)
+    : limits_(limits),
+      source_(text.source),
+      lexed_(Lex(text)),
+      last_end_(text.begin),
+      tree_(text.source, lexed_.tokens.size()) {}
 
 TokenKind Parser::KindAhead(size_t distance) const {
   return lexed_.tokens[std::min(next_ + distance, lexed_.tokens.size() - 1)].kind;
@@ -74,11 +77,11 @@ SyntaxId Parser::Add(Syntax kind, uint32_t begin, absl::Span<const SyntaxId> chi
 SyntaxId Parser::AddBetween(Syntax kind, uint32_t begin, uint32_t end,
                             absl::Span<const SyntaxId> children, const Details& details) {
   const SyntaxId id = tree_.Add(kind, begin, end, children, details);
-  return tree_[id].height > kMaxDepth ? FailTooDeep(begin) : id;
+  return tree_[id].height > limits_.nesting ? FailTooDeep(begin) : id;
 }
 
 SyntaxId Parser::Nested(Rule rule) {
-  if (nesting_ == kMaxDepth) return FailTooDeep(Here());
+  if (nesting_ >= limits_.nesting) return FailTooDeep(Here());
   ++nesting_;
   const SyntaxId id = (this->*rule)();
   --nesting_;
@@ -114,9 +117,12 @@ SyntaxId Parser::FailExpected(std::string_view expected) {
 }
 
 SyntaxId Parser::FailTooDeep(uint32_t at) {
-  return Fail(at, at,
-              absl::StrCat("this is nested too deeply or chained too long; the limit is ",
-                           kMaxDepth, " levels"));
+  if (!error_) {
+    error_ = Diagnostic(Code::kUnsupported, {source_, at, at},
+                        "Gnomon cannot handle what is nested too deeply or chained too long: " +
+                            limits_.Exceeding(&Limits::nesting, "levels"));
+  }
+  return Fail(at, at, "");
 }
 
 }  // namespace gnomon::parse

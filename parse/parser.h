@@ -14,6 +14,7 @@
 #include "absl/types/span.h"
 #include "gnomon/core/diagnostic.h"
 #include "gnomon/core/graph.h"
+#include "gnomon/core/limits.h"
 #include "gnomon/core/source.h"
 #include "gnomon/parse/lexer.h"
 #include "gnomon/parse/literal.h"
@@ -26,7 +27,7 @@ namespace gnomon::parse {
 // therefore need not check for failure: they go on returning nodes, which are thrown away.
 class Parser {
  public:
-  static std::variant<SyntaxTree, Diagnostic> Parse(Span text);
+  static std::variant<SyntaxTree, Diagnostic> Parse(Span text, const Limits& limits);
 
  private:
   using Ids = absl::InlinedVector<SyntaxId, 4>;
@@ -36,7 +37,7 @@ class Parser {
   enum class TargetUse : uint8_t { kAssign, kDelete };
   struct StringParts;
 
-  explicit Parser(Span text);
+  Parser(Span text, const Limits& limits);
 
   // parser.cc: tokens, nodes and errors.
   const Token& Peek() const { return lexed_.tokens[next_]; }
@@ -182,6 +183,7 @@ class Parser {
   SyntaxId MappingPattern();
   SyntaxId ClassPattern(uint32_t begin, SyntaxId type);
 
+  const Limits& limits_;
   const Source* source_;
   TokenList lexed_;
   size_t next_ = 0;

@@ -135,7 +135,11 @@ struct SyntaxNode {
 
 class SyntaxTree {
  public:
-  explicit SyntaxTree(const Source* source) : source_(source) {}
+  SyntaxTree(const Source* source, size_t token_count) : source_(source) {
+    nodes_.reserve(token_count);
+    children_.reserve(token_count);
+    texts_.reserve(token_count / 2);
+  }
   // A copy would refer to the texts that the original keeps.
   SyntaxTree(SyntaxTree&&) = default;
   SyntaxTree& operator=(SyntaxTree&&) = default;

@@ -61,11 +61,22 @@ gnomon_library(
     name = "compiled",
     srcs = ["compiled.cc"],
     hdrs = ["compiled.h"],
-    implementation_deps = [":binding"],
+    implementation_deps = [
+        ":binding",
+        ":separation",
+    ],
     deps = [
         "//backend",
         "//ir",
     ],
+)
+
+gnomon_library(
+    name = "separation",
+    srcs = ["separation.cc"],
+    hdrs = ["separation.h"],
+    visibility = ["//python:__pkg__"],
+    deps = ["//backend"],
 )
 
 gnomon_library(

@@ -48,6 +48,7 @@ struct Compilation {
   Input input;  // Its argspec has lost the entries that stages take for themselves.
   std::vector<Argument> stage_arguments;  // Those of the running stage.
   std::shared_ptr<const Backend> backend;
+  Limits limits;
 
   std::optional<graph::Module> module;
   // The entry as `infer` saw it, even in a program with errors, and before any `grad-wrap`.

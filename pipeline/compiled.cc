@@ -1,8 +1,6 @@
 #include "gnomon/pipeline/compiled.h"
 
-#include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <string>
 #include <utility>
@@ -13,18 +11,12 @@
 #include "gnomon/core/diagnostic.h"
 #include "gnomon/core/status_macros.h"
 #include "gnomon/pipeline/binding.h"
+#include "gnomon/pipeline/separation.h"
 
 namespace gnomon {
 namespace {
 
 using Origin = binding::Arguments::Origin;
-
-bool Overlap(const Tensor* a, const Tensor* b) {
-  if (a == nullptr || b == nullptr) return false;
-  const auto first = reinterpret_cast<uintptr_t>(a->data());
-  const auto second = reinterpret_cast<uintptr_t>(b->data());
-  return std::max(first, second) < std::min(first + a->byte_size(), second + b->byte_size());
-}
 
 absl::Status FaultAtEntry(const ir::Program& program, Code code, std::string message) {
   return ProgramFault(Diagnostic(code, program[program.entry].span(), std::move(message)));
@@ -36,28 +28,12 @@ absl::Status CheckWrittenAreApart(const ir::Program& program, std::span<const Or
   for (const int position : program.signature.written) {
     const Origin& written = origins[position];
     for (const Origin& other : origins) {
-      if (&other == &written || !Overlap(written.tensor, other.tensor)) continue;
+      if (&other == &written || !binding::Overlap(written.tensor, other.tensor)) continue;
       return FaultAtEntry(
           program, Code::kUnsupported,
           absl::StrCat("the function writes to `", parameters[written.parameter].name,
                        "`, which overlaps `", parameters[other.parameter].name,
                        "`; pass a copy of one of them"));
-    }
-  }
-  return absl::OkStatus();
-}
-
-// Copies each array that shares elements with an argument, or perhaps with an earlier leaf.
-absl::Status Separate(std::span<Leaf> leaves, std::span<const Origin> origins,
-                      bool from_each_other) {
-  for (size_t i = 0; i < leaves.size(); ++i) {
-    auto* tensor = std::get_if<Tensor>(&leaves[i]);
-    if (tensor == nullptr) continue;
-    const auto meets_argument = [&](const Origin& other) { return Overlap(tensor, other.tensor); };
-    const auto meets_leaf = [&](const Leaf& x) { return Overlap(tensor, std::get_if<Tensor>(&x)); };
-    if (std::ranges::any_of(origins, meets_argument) ||
-        (from_each_other && std::ranges::any_of(leaves.first(i), meets_leaf))) {
-      GNOMON_ASSIGN_OR_RETURN(*tensor, tensor->Clone());
     }
   }
   return absl::OkStatus();
@@ -89,6 +65,8 @@ Compiled::Compiled(std::shared_ptr<const ir::Program> program,
 
 const ir::Program& Compiled::program() const { return *parts_->program; }
 
+const Executable& Compiled::executable() const { return *parts_->executable; }
+
 absl::StatusOr<Value> Compiled::Call(std::span<const Value> arguments,
                                      const CallOptions& options) const {
   const auto& [program, executable, plan] = *parts_;
@@ -103,8 +81,8 @@ absl::StatusOr<Value> Compiled::Call(std::span<const Value> arguments,
   const std::span<Leaf> contents = std::span(leaves).last(written.size());
 
   // Both may be the old elements of an argument, which are about to be overwritten.
-  absl::Status separated = Separate(results, flat.origins, /*from_each_other=*/true);
-  separated.Update(Separate(contents, flat.origins, /*from_each_other=*/false));
+  absl::Status separated = binding::Separate(results, flat.leaves, /*from_each_other=*/true);
+  separated.Update(binding::Separate(contents, flat.leaves, /*from_each_other=*/false));
   if (!separated.ok()) {
     return FaultAtEntry(*program, Code::kOutOfMemory, std::string(separated.message()));
   }

@@ -20,6 +20,7 @@ class Compiled {
   Compiled(std::shared_ptr<const ir::Program> program, std::unique_ptr<Executable> executable);
 
   const ir::Program& program() const;
+  const Executable& executable() const;
   const ir::Signature& signature() const { return program().signature; }
 
   // Takes one value for each parameter of the signature; a record takes its parts by their keys, or

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <new>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -90,6 +91,13 @@ Pipeline Pipeline::WithBackend(std::shared_ptr<const Backend> backend) const {
   return edited;
 }
 
+Pipeline Pipeline::WithLimits(const Limits& limits) const {
+  Pipeline edited = *this;
+  edited.limits_ = limits;
+  edited.status_.Update(limits.Validate());
+  return edited;
+}
+
 Pipeline Pipeline::WithVerifier(bool verify) const {
   Pipeline edited = *this;
   edited.verify_ = verify;
@@ -118,9 +126,13 @@ absl::StatusOr<Compiled> Pipeline::Run(Input input) const {
 }
 
 Compilation Pipeline::Inspect(Input input) const {
-  Compilation compilation = {.input = std::move(input), .backend = backend_};
+  Compilation compilation = {.input = std::move(input), .backend = backend_, .limits = limits_};
   compilation.module = compilation.input.module;
-  compilation.status = RunStages(compilation);
+  try {
+    compilation.status = RunStages(compilation);
+  } catch (const std::bad_alloc&) {
+    compilation.status = absl::ResourceExhaustedError("there is not enough memory to compile");
+  }
   return compilation;
 }
 

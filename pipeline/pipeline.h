@@ -42,6 +42,7 @@ class [[nodiscard]] Pipeline {
   Pipeline StopAfter(std::string_view name) const;
 
   Pipeline WithBackend(std::shared_ptr<const Backend> backend) const;
+  Pipeline WithLimits(const Limits& limits) const;
   // Runs the verifier on the typed graph after each stage.
   Pipeline WithVerifier(bool verify = true) const;
   // Keeps the text of each stage's output in its report.
@@ -65,6 +66,7 @@ class [[nodiscard]] Pipeline {
 
   std::vector<Stage> stages_;
   std::shared_ptr<const Backend> backend_;
+  Limits limits_;
   int dropped_arguments_ = 0;  // Those of the stages that `StopAfter` cut off.
   bool verify_ = false;
   bool keep_dumps_ = false;

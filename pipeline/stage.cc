@@ -48,7 +48,8 @@ absl::Status RunParse(Compilation& compilation) {
   if (compilation.input.source == nullptr) {
     return Lacks("parse", "a source; for a ready graph, remove it with `Without(\"parse\")`");
   }
-  std::variant<graph::Module, Diagnostic> parsed = parse::Parse(compilation.input.source);
+  std::variant<graph::Module, Diagnostic> parsed =
+      parse::Parse(compilation.input.source, compilation.limits);
   if (const auto* error = std::get_if<Diagnostic>(&parsed)) return compilation.Report({*error});
   compilation.module = std::get<graph::Module>(std::move(parsed));
   return absl::OkStatus();
@@ -60,7 +61,8 @@ absl::Status RunInfer(Compilation& compilation) {
   const InferOptions options = {.find_source = input.find_source,
                                 .path = input.path,
                                 .operators = compilation.operators,
-                                .host = input.host};
+                                .host = input.host,
+                                .limits = compilation.limits};
   GNOMON_ASSIGN_OR_RETURN(Inference inference,
                           Infer(*compilation.module, input.entry, input.argspec, options));
   compilation.inferred = std::move(inference.signature);

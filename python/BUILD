@@ -56,6 +56,7 @@ gnomon_library(
         "interpreter.cc",
         "live_host.cc",
         "results.cc",
+        "shortcut.cc",
         "snapshot.cc",
         "variant.cc",
     ],
@@ -67,6 +68,7 @@ gnomon_library(
         "interpreter.h",
         "live_host.h",
         "results.h",
+        "shortcut.h",
         "snapshot.h",
         "variant.h",
     ],
@@ -74,6 +76,7 @@ gnomon_library(
     deps = [
         ":definitions",
         ":pattern",
+        "//pipeline:separation",
         "//pipeline:stages",
         "//third_party:nanobind",
         "//third_party:python",

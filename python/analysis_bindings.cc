@@ -22,14 +22,7 @@ AbstractValue Parse(const nb::str& text) {
 
 // (the type of the result, the conditions on the sizes).
 nb::tuple InferCall(nb::handle callee, const nb::tuple& arguments, const nb::dict& keywords) {
-  Snapshot snapshot(callee, arguments, keywords);
-  LiveHost host(snapshot, {}, Pattern(), /*runs=*/false);
-  Input input = InputFor(host, snapshot);
-  Compilation compilation;
-  host.unlocked().Run([&] { compilation = Pipeline::Analysis().Inspect(std::move(input)); });
-  if (!compilation.status.ok()) {
-    RaiseStatic(compilation.status, compilation.diagnostics, ClassesIn(snapshot));
-  }
+  const Compilation compilation = InspectCall(Pipeline::Analysis(), callee, arguments, keywords);
   nb::list conditions;
   for (const Condition& condition : compilation.inferred->conditions) {
     conditions.append(ToString(condition.ToString()));

@@ -130,6 +130,13 @@ nb::object ToArray(Tensor tensor) {
   return array;
 }
 
+nb::object ToPythonNumber(const Number& number) {
+  if (number.dtype() == kBool) return nb::bool_(number.Get<bool>());
+  if (number.dtype() == kI64) return Own(PyLong_FromLongLong(number.Get<int64_t>()));
+  if (number.dtype() == kF64) return Own(PyFloat_FromDouble(number.Get<double>()));
+  return Own(PyComplex_FromDoubles(number.AsComplex().real(), number.AsComplex().imag()));
+}
+
 nb::object ToScalar(Number number) {
   npy_cdouble element{};
   number.Store(&element);

@@ -45,6 +45,7 @@ bool MayOverlap(nb::handle a, nb::handle b);
 
 // Shares the elements.
 nb::object ToArray(Tensor tensor);
+nb::object ToPythonNumber(const Number& number);
 nb::object ToScalar(Number number);
 
 }  // namespace gnomon::python

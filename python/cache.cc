@@ -55,25 +55,28 @@ nb::object WindowsFor(const Variant& variant, const Snapshot& snapshot) {
   return pairs.is_valid() ? FromPackage("_overlap", "windows_for")(pairs) : nb::none();
 }
 
-// The list of the objects that library/torch makes anew. Null if there is none.
-nb::object ObjectsOfPyTorch(const Snapshot& snapshot) {
-  nb::object objects;
-  for (int node = 0; node < std::ssize(snapshot.nodes()); ++node) {
-    if (snapshot.nodes()[node].kind != Snapshot::Kind::kRecipe) continue;
-    const nb::handle path = snapshot.nodes()[snapshot.PartsOf(node).front()].object;
-    if (!TextOf(path).starts_with("torch.")) continue;
-    if (!objects.is_valid()) objects = nb::list();
-    nb::borrow<nb::list>(objects).append(snapshot.nodes()[node].object);
-  }
-  return objects;
-}
-
 }  // namespace
 
 nb::object Cache::Call(nb::handle callee, nb::handle arguments, nb::handle keywords,
                        CacheCounts& counts) {
+  if (const std::shared_ptr<const Shortcut> shortcut = shortcut_) {
+    Shortcut::Leaves leaves;
+    if (!keywords.is_valid() && shortcut->Accepts(callee, arguments, leaves)) {
+      ++counts.hits;
+      return shortcut->Run(leaves);
+    }
+  }
+  return CallWithSnapshot(callee, arguments, keywords, counts);
+}
+
+nb::object Cache::CallWithSnapshot(nb::handle callee, nb::handle arguments, nb::handle keywords,
+                                   CacheCounts& counts) {
   Snapshot snapshot(callee, arguments, keywords);
   std::shared_ptr<const Variant> variant = VariantFor(snapshot, counts);
+  const std::pair<const void*, const void*> call_identity(callee.ptr(), variant.get());
+  if (std::exchange(last_call_, call_identity) == call_identity && variant->suits_shortcut) {
+    shortcut_ = std::make_shared<const Shortcut>(variant, snapshot);
+  }
   const auto run = [&]() -> nb::object {
     const nb::object window_of = WindowsFor(*variant, snapshot);
     if (window_of.is_none()) return RunOrSpecialize(*variant, snapshot, counts);
@@ -83,8 +86,9 @@ nb::object Cache::Call(nb::handle callee, nb::handle arguments, nb::handle keywo
     if (!WindowsFor(*variant, joined).is_none()) FromPackage("_overlap", "refuse")();
     return RunOrSpecialize(*variant, joined, counts);
   };
-  const nb::object of_pytorch = ObjectsOfPyTorch(snapshot);
-  if (!of_pytorch.is_valid()) return run();
+  if (variant->of_pytorch.empty()) return run();
+  nb::list of_pytorch;
+  for (const int node : variant->of_pytorch) of_pytorch.append(snapshot.nodes()[node].object);
   const nb::tuple call =
       nb::make_tuple(callee, arguments, keywords.is_valid() ? nb::borrow(keywords) : nb::dict());
   return FromPackage("_torch", "record")(nb::cpp_function(run), of_pytorch, call, nb::find(this));
@@ -120,16 +124,23 @@ std::shared_ptr<const Variant> Cache::VariantFor(Snapshot& snapshot, CacheCounts
   }
   std::shared_ptr<const Variant> variant = Compile(pipeline_, snapshot, sibling.get(), exactly);
   ++counts.compilations;
-  std::shared_ptr<const Variant> evicted;  // Freeing it may run any Python, so it goes last.
+  // Freeing these may run any Python, so they go last.
+  std::shared_ptr<const Variant> evicted;
+  std::shared_ptr<const Shortcut> forgotten;
+  last_call_ = {};
   if (variants_.size() == kMaxVariants) {
     evicted = std::move(variants_.front());
+    forgotten = std::move(shortcut_);
     variants_.erase(variants_.begin());
   }
   last_hit_ = variants_.size();
   return variants_.emplace_back(std::move(variant));
 }
 
-void Cache::Clear() { const auto dropped = std::exchange(variants_, {}); }
+void Cache::Clear() {
+  const auto dropped = std::exchange(variants_, {});
+  const auto forgotten = std::exchange(shortcut_, nullptr);
+}
 
 int Cache::Traverse(visitproc visit, void* arg) const {
   std::set<const Footprint*> seen;
@@ -139,7 +150,7 @@ int Cache::Traverse(visitproc visit, void* arg) const {
     Py_VISIT(variant->footprint->anchors.ptr());
     for (const Root& root : variant->footprint->roots) Py_VISIT(root.holder.ptr());
   }
-  return 0;
+  return shortcut_ == nullptr ? 0 : shortcut_->Traverse(visit, arg);
 }
 
 }  // namespace gnomon::python

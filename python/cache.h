@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "gnomon/pipeline/pipeline.h"
+#include "gnomon/python/shortcut.h"
 #include "gnomon/python/snapshot.h"
 #include "gnomon/python/variant.h"
 
@@ -37,11 +38,16 @@ class Cache {
   int Traverse(visitproc visit, void* arg) const;
 
  private:
+  nb::object CallWithSnapshot(nb::handle callee, nb::handle arguments, nb::handle keywords,
+                              CacheCounts& counts);
   nb::object RunOrSpecialize(const Variant& variant, Snapshot& snapshot, CacheCounts& counts);
 
   Pipeline pipeline_;
   std::vector<std::shared_ptr<const Variant>> variants_;  // The oldest first.
   size_t last_hit_ = 0;
+  // A shortcut is made once the same callee has taken the same variant twice in a row.
+  std::pair<const void*, const void*> last_call_;
+  std::shared_ptr<const Shortcut> shortcut_;
 };
 
 }  // namespace gnomon::python

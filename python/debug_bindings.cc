@@ -13,7 +13,6 @@
 #include "gnomon/python/bindings.h"
 #include "gnomon/python/errors.h"
 #include "gnomon/python/interpreter.h"
-#include "gnomon/python/live_host.h"
 #include "gnomon/python/variant.h"
 
 namespace gnomon::python {
@@ -42,13 +41,7 @@ Pipeline StagesUpTo(std::string_view last) {
 
 Trace TraceTypes(nb::handle callee, const nb::tuple& arguments, const nb::dict& keywords,
                  const char* after) {
-  const Pipeline stages = StagesUpTo(after);
-  Snapshot snapshot(callee, arguments, keywords);
-  LiveHost host(snapshot, {}, Pattern(), /*runs=*/false);
-  Input input = InputFor(host, snapshot);
-  Compilation done;
-  host.unlocked().Run([&] { done = stages.Inspect(std::move(input)); });
-  if (!done.status.ok()) RaiseStatic(done.status, done.diagnostics, ClassesIn(snapshot));
+  Compilation done = InspectCall(StagesUpTo(after), callee, arguments, keywords);
   return Trace(done.compiled ? done.compiled->program() : *std::move(done.program));
 }
 
@@ -60,7 +53,7 @@ Trace TraceCall(nb::handle callee, const nb::tuple& arguments, const nb::dict& k
   if (std::ranges::count(wanted, "optimize") == 0) stages = stages.Without("optimize");
   Snapshot snapshot(callee, arguments, keywords);
   const auto variant = Compile(stages, snapshot, /*sibling=*/nullptr, /*exactly=*/true);
-  std::vector<Value> inputs = InputsOf(*variant, snapshot);
+  auto inputs = InputsOf(*variant, snapshot);
   for (const int written : variant->compiled.signature().written) {
     inputs[written] = ValueOf(inputs[written].tensor()->Clone());
   }

@@ -1,4 +1,5 @@
 #include <new>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -66,13 +67,27 @@ int ClearCache(PyObject* self) {
 // The target of `gnomon.find_nan`.
 constexpr std::string_view kNanFinder = "find-nan";
 
-Pipeline PipelineFor(const char* backend, int threads, const char* device) {
+// From pairs of a name and a value.
+Limits LimitsOf(const nb::tuple& settings) {
+  Limits limits;
+  for (const nb::handle setting : settings) {
+    const absl::Status status = limits.Set(TextOf(setting[0]), nb::cast<int64_t>(setting[1]));
+    if (!status.ok()) throw nb::value_error(std::string(status.message()).c_str());
+  }
+  return limits;
+}
+
+Pipeline PipelineFor(const char* backend, int threads, const char* device,
+                     const nb::tuple& settings) {
+  const Limits limits = LimitsOf(settings);
   if (backend == kNanFinder) {
-    return debug::WithWholeArrays(Pipeline::For(debug::NanFinder())).Without("optimize");
+    return debug::WithWholeArrays(Pipeline::For(debug::NanFinder()))
+        .Without("optimize")
+        .WithLimits(limits);
   }
   const auto found = FindBackend(backend, {.threads = threads, .device = device});
   if (!found.ok()) RaiseStatic(found.status(), {}, nb::list());
-  return Pipeline::For(*found);
+  return Pipeline::For(*found).WithLimits(limits);
 }
 
 }  // namespace

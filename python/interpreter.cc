@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
+
 namespace gnomon::python {
 namespace {
 
@@ -39,12 +41,17 @@ nb::object FromPackage(const char* module, const char* name) {
   return nb::module_::import_((std::string("gnomon.") + module).c_str()).attr(name);
 }
 
-void Unlocked::Run(absl::FunctionRef<void()> work) {
+void Unlocked::Release() {
+  if (!release_) release_.emplace();
+}
+
+void Unlocked::Run(absl::FunctionRef<void()> work, bool may_be_brief) {
   is_exiting_thread_ = IsExiting();
   {
-    const nb::gil_scoped_release release;
+    const absl::Cleanup acquire = [&] { release_.reset(); };
+    if (!may_be_brief) Release();
     work();
-    StayOutIfExiting(is_exiting_thread_);
+    if (release_) StayOutIfExiting(is_exiting_thread_);
   }
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }

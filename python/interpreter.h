@@ -4,6 +4,7 @@
 #define GNOMON_PYTHON_INTERPRETER_H_
 
 #include <exception>
+#include <optional>
 #include <string_view>
 
 #include "absl/functional/function_ref.h"
@@ -32,12 +33,16 @@ nb::object FromPackage(const char* module, const char* name);
 // Runs C++ that knows nothing of exceptions, while other threads run Python.
 class Unlocked {
  public:
-  // Throws what the first failed `Visit` did.
-  void Run(absl::FunctionRef<void()> work);
+  // Throws what the first failed `Visit` did. Work that `may_be_brief` keeps the lock until it
+  // calls `Release`, on the same thread, since handing the lock over costs as much as a small
+  // function.
+  void Run(absl::FunctionRef<void()> work, bool may_be_brief = false);
+  void Release();
   // From within the work, on any thread: runs Python. False if this or an earlier visit has failed.
   bool Visit(absl::FunctionRef<void()> visit);
 
  private:
+  std::optional<nb::gil_scoped_release> release_;
   std::exception_ptr failure_;
   bool is_exiting_thread_ = false;
 };

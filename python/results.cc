@@ -1,7 +1,6 @@
 #include "gnomon/python/results.h"
 
 #include <algorithm>
-#include <complex>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -11,13 +10,6 @@
 
 namespace gnomon::python {
 namespace {
-
-nb::object ToPythonNumber(const Number& number) {
-  if (number.dtype() == kBool) return nb::bool_(number.Get<bool>());
-  if (number.dtype() == kI64) return Own(PyLong_FromLongLong(number.Get<int64_t>()));
-  if (number.dtype() == kF64) return Own(PyFloat_FromDouble(number.Get<double>()));
-  return Own(PyComplex_FromDoubles(number.AsComplex().real(), number.AsComplex().imag()));
-}
 
 bool Admits(const AbstractValue& type, const Value& value) {
   if (const Tensor* tensor = value.tensor()) {

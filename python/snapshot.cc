@@ -67,7 +67,7 @@ std::optional<int> Snapshot::Add(const Root& root) {
   if (root.kind == Root::Kind::kItself) return Walk(root.holder, Mode::kCaptured);
   if (root.kind == Root::Kind::kLength) {
     key_.push_back(PyDict_GET_SIZE(root.holder.ptr()));
-  } else if (PyObject* value = PyDict_GetItem(root.holder.ptr(), root.name.ptr())) {
+  } else if (PyObject* value = PyDict_GetItemWithError(root.holder.ptr(), root.name.ptr())) {
     return Walk(nb::borrow(value), Mode::kCaptured);
   } else {
     key_.push_back(kAbsent);

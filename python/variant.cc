@@ -11,6 +11,7 @@
 #include "gnomon/python/interpreter.h"
 #include "gnomon/python/live_host.h"
 #include "gnomon/python/results.h"
+#include "gnomon/python/shortcut.h"
 
 namespace gnomon::python {
 namespace {
@@ -41,6 +42,28 @@ std::vector<Pattern> PatternsToTry(const Variant* sibling, std::span<const Quant
   return patterns;
 }
 
+std::vector<int> NodesOfPyTorch(const Snapshot& snapshot) {
+  std::vector<int> nodes;
+  for (int node = 0; node < std::ssize(snapshot.nodes()); ++node) {
+    if (snapshot.nodes()[node].kind != Snapshot::Kind::kRecipe) continue;
+    const nb::handle path = snapshot.nodes()[snapshot.PartsOf(node).front()].object;
+    if (TextOf(path).starts_with("torch.")) nodes.push_back(node);
+  }
+  return nodes;
+}
+
+bool HasOnlySmallArrays(const ir::Program& program) {
+  constexpr int64_t kMaxElements = 256;
+  return std::ranges::all_of(program.functions, [](const ir::Function& function) {
+    for (uint32_t value = 0; value < function.value_count(); ++value) {
+      const ir::Type& type = function.TypeOf(ir::ValueId{value});
+      if (!type.is_array()) continue;
+      if (Product(type.shape()).AsConstant().value_or(INT64_MAX) > kMaxElements) return false;
+    }
+    return true;
+  });
+}
+
 // Null if the pipeline fails, which `compilation` then tells of.
 std::shared_ptr<const Variant> Attempt(const Pipeline& pipeline, Snapshot& snapshot,
                                        const Variant* sibling, Pattern pattern,
@@ -61,24 +84,28 @@ std::shared_ptr<const Variant> Attempt(const Pipeline& pipeline, Snapshot& snaps
   pattern.Extend(snapshot.quantities());
   std::vector<int> inputs = host.input_nodes();
   inputs.resize(compilation.compiled->signature().parameters.size());
-  return std::make_shared<Variant>(
+  auto variant = std::make_shared<Variant>(
       std::move(footprint), std::move(pattern), *compilation.compiled, std::move(inputs),
-      FromPackage("_results", "Makers")(ClassesIn(snapshot)), compilation.inferred.value().result);
+      FromPackage("_results", "Makers")(ClassesIn(snapshot)), compilation.inferred.value().result,
+      NodesOfPyTorch(snapshot), HasOnlySmallArrays(compilation.compiled->program()));
+  variant->suits_shortcut = Shortcut::Suits(*variant, snapshot);
+  return variant;
 }
 
 // The ways in which a running call needs the interpreter.
 class Session {
  public:
-  void Run(absl::FunctionRef<void(const CallOptions&)> call) {
+  void Run(absl::FunctionRef<void(const CallOptions&)> call, bool may_be_brief) {
     const CallOptions options = {
         .should_stop = [this] { return ShouldStop(); },
         .print = [this](std::string_view text) { Print(text); },
         .on_breakpoint = [this](Breakpoint& stop) { return Handle(stop, unlocked_); }};
-    unlocked_.Run([&] { call(options); });
+    unlocked_.Run([&] { call(options); }, may_be_brief);
   }
 
  private:
   bool ShouldStop() {
+    unlocked_.Release();
     const Clock::time_point now = Clock::now();
     if (!last_check_) last_check_ = now;
     if (now - *last_check_ < kTimeBetweenSignalChecks) return false;
@@ -99,7 +126,20 @@ class Session {
 
 }  // namespace
 
-void CallUnlocked(absl::FunctionRef<void(const CallOptions&)> call) { Session().Run(call); }
+void CallUnlocked(absl::FunctionRef<void(const CallOptions&)> call, bool may_be_brief) {
+  Session().Run(call, may_be_brief);
+}
+
+Compilation InspectCall(const Pipeline& pipeline, nb::handle callee, nb::handle arguments,
+                        nb::handle keywords) {
+  Snapshot snapshot(callee, arguments, keywords);
+  LiveHost host(snapshot, {}, Pattern(), /*runs=*/false);
+  Input input = InputFor(host, snapshot);
+  Compilation done;
+  host.unlocked().Run([&] { done = pipeline.Inspect(std::move(input)); });
+  if (!done.status.ok()) RaiseStatic(done.status, done.diagnostics, ClassesIn(snapshot));
+  return done;
+}
 
 Input InputFor(Host& host, const Snapshot& snapshot) {
   const nb::handle callee = snapshot.nodes()[snapshot.callee()].object;
@@ -127,8 +167,8 @@ std::shared_ptr<const Variant> Compile(const Pipeline& pipeline, Snapshot& snaps
   RaiseStatic(failed.status, failed.diagnostics, classes);
 }
 
-std::vector<Value> InputsOf(const Variant& variant, const Snapshot& snapshot) {
-  std::vector<Value> values;
+absl::InlinedVector<Value, 8> InputsOf(const Variant& variant, const Snapshot& snapshot) {
+  absl::InlinedVector<Value, 8> values;
   values.reserve(variant.inputs.size());
   for (const int input : variant.inputs) {
     const Snapshot::Node& node = snapshot.nodes()[input];
@@ -144,10 +184,10 @@ std::vector<Value> InputsOf(const Variant& variant, const Snapshot& snapshot) {
 }
 
 nb::object Run(const Variant& variant, const Snapshot& snapshot) {
-  const std::vector<Value> inputs = InputsOf(variant, snapshot);
+  const auto inputs = InputsOf(variant, snapshot);
   absl::StatusOr<Value> result;
-  CallUnlocked(
-      [&](const CallOptions& options) { result = variant.compiled.Call(inputs, options); });
+  CallUnlocked([&](const CallOptions& options) { result = variant.compiled.Call(inputs, options); },
+               variant.may_be_brief);
   if (!result.ok()) {
     if (CodeOf(result.status()) == Code::kUnsupported && !variant.pattern.IsExact()) return {};
     RaiseAtRunTime(result.status(), ClassesIn(snapshot));

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/functional/function_ref.h"
 #include "gnomon/pipeline/pipeline.h"
 #include "gnomon/python/pattern.h"
@@ -30,10 +31,18 @@ struct Variant {
   nb::object makers;        // For `Conclude`.
   // As the program has it, before its arrays were converted to those of the backend.
   AbstractValue result;
+  std::vector<int> of_pytorch;  // The nodes of the objects that library/torch makes anew.
+  bool may_be_brief = false;    // No operation is on a large array.
+  bool suits_shortcut = false;
 };
 
 // Releases the interpreter's lock for a call, whose options let it print, pause and be interrupted.
-void CallUnlocked(absl::FunctionRef<void(const CallOptions&)> call);
+// One that `may_be_brief` keeps the lock until it first asks whether to stop.
+void CallUnlocked(absl::FunctionRef<void(const CallOptions&)> call, bool may_be_brief = false);
+
+// Passes a call through a pipeline for its types alone, and raises what that reports.
+Compilation InspectCall(const Pipeline& pipeline, nb::handle callee, nb::handle arguments,
+                        nb::handle keywords);
 
 // The input that makes a pipeline compile the host's call.
 Input InputFor(Host& host, const Snapshot& snapshot);
@@ -44,7 +53,7 @@ std::shared_ptr<const Variant> Compile(const Pipeline& pipeline, Snapshot& snaps
                                        const Variant* sibling, bool exactly);
 
 // The arguments of `variant.compiled`.
-std::vector<Value> InputsOf(const Variant& variant, const Snapshot& snapshot);
+absl::InlinedVector<Value, 8> InputsOf(const Variant& variant, const Snapshot& snapshot);
 // The snapshot has the variant's roots. Returns what the function does; or null, if the call
 // needs a constant where the variant has a variable.
 nb::object Run(const Variant& variant, const Snapshot& snapshot);

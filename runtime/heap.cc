@@ -74,6 +74,8 @@ void* Heap::Grow(SizeClass size) {
 }
 
 void* Heap::Acquire(SizeClass size) {
+  if (BytesOf(size) > budget_) return nullptr;
+  budget_ -= BytesOf(size);
   if (acquired_.empty()) {
     for (const Block& block : mailbox_->Collect()) spares_[block.size].push_back(block.address);
   }

@@ -37,7 +37,10 @@ class Heap {
   Heap& operator=(const Heap&) = delete;
   ~Heap();
 
-  // Null if the system has no more memory.
+  // What the next call may take from the system, in bytes.
+  void set_budget(int64_t bytes) { budget_ = bytes; }
+
+  // Null if the system, or the budget, has no more memory.
   void* Allocate(SizeClass size) {
     ++allocations_;
     ++live_;
@@ -88,6 +91,7 @@ class Heap {
   std::vector<Block> acquired_;  // From the system, and in use by this call. Slabs are among them.
   absl::flat_hash_map<SizeClass, std::vector<void*>> spares_;  // Left by the previous call.
   std::shared_ptr<Mailbox> mailbox_;                           // Where detached blocks come back.
+  int64_t budget_ = INT64_MAX;
   int64_t allocations_ = 0;
   int64_t live_ = 0;
   int64_t system_allocations_ = 0;

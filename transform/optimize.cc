@@ -33,7 +33,7 @@ class Optimizer {
       : program_(program),
         scalarizes_(scalarizes),
         calls_(program),
-        parameters_are_defined_(ParametersAreDefined(program)),
+        parameters_are_defined_(scalarizes && ParametersAreDefined(program)),
         inlined_(program.functions.size()),
         has_effects_(program.functions.size()),
         is_root_(program.functions.size()) {

@@ -23,18 +23,17 @@ using Slots = absl::InlinedVector<Slot, 16>;
 
 Object*& ObjectIn(Slot& slot) { return *reinterpret_cast<Object**>(&slot); }
 
-// An undefined leaf is all zeros, which is zero or null.
-absl::StatusOr<Slots> Import(Heap& heap, std::span<const Leaf> arguments) {
-  Slots slots(arguments.size());
+// An undefined leaf is all zeros, which is zero or null. False if there is no memory.
+bool Import(Heap& heap, std::span<const Leaf> arguments, std::span<Slot> slots) {
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (const auto* number = std::get_if<Number>(&arguments[i])) number->Store(&slots[i]);
     const auto* tensor = std::get_if<Tensor>(&arguments[i]);
     if (tensor == nullptr) continue;
     ObjectIn(slots[i]) =
         runtime::BorrowArray(heap, tensor->dtype(), tensor->sizes(), tensor->data());
-    if (ObjectIn(slots[i]) == nullptr) return absl::ResourceExhaustedError("out of memory");
+    if (ObjectIn(slots[i]) == nullptr) return false;
   }
-  return slots;
+  return true;
 }
 
 // Turns the arrays that a run returns into tensors that outlive its heap.
@@ -84,18 +83,17 @@ absl::StatusOr<std::vector<Leaf>> NativeExecutable::Execute(std::span<const Leaf
 absl::StatusOr<std::vector<Leaf>> NativeExecutable::Run(std::span<const Leaf> arguments,
                                                         HeapUse& use,
                                                         const CallOptions& options) const {
-  std::unique_ptr<Heap> heap;
-  {
-    const std::lock_guard lock(mutex_);
-    if (idle_heaps_.empty()) idle_heaps_.push_back(std::make_unique<Heap>());
-    heap = std::move(idle_heaps_.back());
-    idle_heaps_.pop_back();
+  Arena* arena = &first_arena_;
+  while (arena->is_taken.exchange(true, std::memory_order_acquire)) {
+    std::call_once(arena->has_next, [&] { arena->next = std::make_unique<Arena>(); });
+    arena = arena->next.get();
   }
-  absl::StatusOr<std::vector<Leaf>> results = RunOn(*heap, arguments, options);
-  use = {heap->allocations(), heap->system_allocations(), results.ok() ? heap->live_blocks() : 0};
-  heap->Reset();
-  const std::lock_guard lock(mutex_);
-  idle_heaps_.push_back(std::move(heap));
+  Heap& heap = arena->heap;
+  heap.set_budget(options.memory_bytes);
+  absl::StatusOr<std::vector<Leaf>> results = RunOn(heap, arguments, options);
+  use = {heap.allocations(), heap.system_allocations(), results.ok() ? heap.live_blocks() : 0};
+  heap.Reset();
+  arena->is_taken.store(false, std::memory_order_release);
   return results;
 }
 
@@ -104,7 +102,8 @@ absl::StatusOr<std::vector<Leaf>> NativeExecutable::RunOn(Heap& heap,
                                                           const CallOptions& options) const {
   const ir::Function& entry = (*program_)[program_->entry];
   CHECK_EQ(arguments.size(), entry.parameters().size());
-  GNOMON_ASSIGN_OR_RETURN(const Slots inputs, Import(heap, arguments));
+  Slots inputs(arguments.size());
+  if (!Import(heap, arguments, inputs)) return absl::ResourceExhaustedError("out of memory");
   Slots outputs(entry.result_types.size());
   Call call = {.options = options,
                .heap = heap,

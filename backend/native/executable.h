@@ -1,6 +1,7 @@
 #ifndef GNOMON_BACKEND_NATIVE_EXECUTABLE_H_
 #define GNOMON_BACKEND_NATIVE_EXECUTABLE_H_
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -35,6 +36,14 @@ class NativeExecutable final : public Executable {
   const CompiledProgram& compiled() const { return compiled_; }
 
  private:
+  // There is one for each call that has run at the same time as others.
+  struct Arena {
+    std::atomic<bool> is_taken = false;
+    runtime::Heap heap;
+    std::once_flag has_next;
+    std::unique_ptr<Arena> next;
+  };
+
   absl::StatusOr<std::vector<Leaf>> Execute(std::span<const Leaf> arguments,
                                             const CallOptions& options) const override;
   absl::StatusOr<std::vector<Leaf>> RunOn(runtime::Heap& heap, std::span<const Leaf> arguments,
@@ -44,9 +53,7 @@ class NativeExecutable final : public Executable {
   CompiledProgram compiled_;
   std::shared_ptr<runtime::ThreadPool> pool_;
 
-  // One for each call that has run at the same time as others.
-  mutable std::mutex mutex_;
-  mutable std::vector<std::unique_ptr<runtime::Heap>> idle_heaps_;
+  mutable Arena first_arena_;
 };
 
 }  // namespace gnomon::native

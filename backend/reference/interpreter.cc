@@ -167,7 +167,9 @@ class Interpreter {
   }
 
   absl::Status Located(const absl::Status& status) const {
-    if (IsProgramFault(status) || absl::IsCancelled(status)) return status;
+    if (IsProgramFault(status) || absl::IsCancelled(status) || absl::IsDeadlineExceeded(status)) {
+      return status;
+    }
     const ir::Node& node = *cursors_.back().step().node;
     if (absl::IsResourceExhausted(status)) {
       return ProgramFault(Diagnostic(Code::kOutOfMemory, node.span, std::string(status.message())));

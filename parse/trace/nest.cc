@@ -96,7 +96,9 @@ Tracer Nest<Tensor>::Pack(const Tensor& tensor, Location where) {
       Operand(LibraryFunction("numpy.array")(Operand(recording.Define(elements, where), where)),
               where),
       tensor.dtype());
-  return LibraryFunction("numpy.reshape")(Operand(flat, where), Operand(tensor.sizes(), where));
+  return LibraryFunction("numpy.reshape")(
+      Operand(flat, where),
+      Operand(std::vector(tensor.sizes().begin(), tensor.sizes().end()), where));
 }
 
 }  // namespace gnomon::trace

@@ -7,7 +7,7 @@ from typing import Any, ParamSpec, Self, TypeVar
 
 from . import _core
 from ._analysis import Type, _typed
-from ._function import Function, Target, callee_of
+from ._function import Function, Target, callee_of, target_of
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -99,4 +99,4 @@ def graph(
 def find_nan(fun: Callable[P, R]) -> Function[P, R]:
     """The function, but a NaN or an infinity in its result is a `FloatingPointError` that tells
     where it was made."""
-    return Function(callee_of(fun), Target("find-nan"))
+    return Function(callee_of(fun), Target("find-nan", limits=target_of(fun).limits))

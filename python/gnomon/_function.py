@@ -2,7 +2,7 @@
 
 import functools
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, ParamSpec, TypeVar, overload
 
 from . import _core, _sources
@@ -22,6 +22,7 @@ class Target(NamedTuple):
     backend: str = "native"
     threads: int = 0
     device: str = "cpu"
+    limits: tuple[tuple[str, int], ...] = ()
 
 
 # One for each target, so that all its functions share one pool of threads.
@@ -74,11 +75,20 @@ def target_of(function: object) -> Target:
 
 @overload
 def jit(
-    fun: Callable[P, R], backend: str | None = None, *, threads: int = ..., device: str = ...
+    fun: Callable[P, R],
+    backend: str | None = None,
+    *,
+    threads: int = ...,
+    device: str = ...,
+    limits: Mapping[str, int] = ...,
 ) -> Function[P, R]: ...
 @overload
 def jit(
-    *, backend: str | None = None, threads: int = ..., device: str = ...
+    *,
+    backend: str | None = None,
+    threads: int = ...,
+    device: str = ...,
+    limits: Mapping[str, int] = ...,
 ) -> Callable[[Callable[P, R]], Function[P, R]]: ...
 def jit(
     fun: Callable[P, R] | None = None,
@@ -86,10 +96,13 @@ def jit(
     *,
     threads: int | None = None,
     device: str | None = None,
+    limits: Mapping[str, int] | None = None,
 ) -> Function[P, R] | Callable[[Callable[P, R]], Function[P, R]]:
     """Compiles a function when it is called. An option that is not given stays as `fun` has it."""
     options = {"backend": backend, "threads": threads, "device": device}
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    if limits is not None:
+        given["limits"] = tuple(sorted(limits.items()))
 
     def decorate(function: Callable[P, R]) -> Function[P, R]:
         return Function(callee_of(function), target_of(function)._replace(**given))

@@ -89,6 +89,9 @@ _EXACT: dict[type, Strategy] = {
     np.vectorize: _vectorized,
 }
 
+# An instance of one of these always gives the same recipe.
+IMMUTABLE = (Recipe, Function, np.dtype, range, slice, frozenset)
+
 
 def _strategy_for(cls: type) -> Strategy:
     if cls in _EXACT:

@@ -13,6 +13,7 @@ pytest_test(
         "test_manual.py",
         "test_operators.py",
         "test_process.py",
+        "test_repeated_calls.py",
         "test_values.py",
     ],
     data = [

@@ -115,3 +115,14 @@ def test_check_reads_annotations():
         return x.sum(axis=1)
 
     assert [one.code for one in gnomon.check(annotated)] == ["annotation-mismatch"]
+
+
+def test_a_limit_can_be_changed():
+    def nest(x):
+        return ((x, x), (x, x))
+
+    assert gnomon.jit(nest)(1.0) == nest(1.0)
+    with pytest.raises(gnomon.Error, match="the limit `type-size`"):
+        gnomon.jit(nest, limits={"type-size": 4})(1.0)
+    with pytest.raises(ValueError, match="there is no limit `size`"):
+        gnomon.jit(nest, limits={"size": 4})

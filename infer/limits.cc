@@ -1,0 +1,79 @@
+#include "gnomon/infer/limits.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "gnomon/infer/report.h"
+#include "gnomon/infer/views.h"
+
+namespace gnomon::infer {
+namespace {
+
+constexpr int kMaxRank = 64;  // NumPy's own limit.
+
+Phrase NoRoom(const Limits& limits, const Shape& shape) {
+  return {"cannot allocate an array of the shape {}, which takes " +
+              limits.Exceeding(&Limits::array_bytes, "bytes"),
+          {TupleOfSizes(shape)}};
+}
+
+// NumPy also refuses an empty array whose other sizes overflow.
+bool HasNoRoom(const Limits& limits, const Shape& shape, DType dtype) {
+  double bytes = SizeOf(dtype);
+  bool may_be_empty = false;
+  for (const Dim& size : shape) {
+    const int64_t known = size.AsConstant().value_or(0);
+    may_be_empty |= known <= 0;
+    bytes *= std::max<double>(known, 1);
+  }
+  return bytes > (may_be_empty ? 0x1p63 : limits.array_bytes);
+}
+
+Term ArrayWithinLimits(Context& c, const Limits& limits, Term array) {
+  const Shape& shape = array.As<Array>()->shape();
+  const auto is_too_long = [&](const Dim& size) {
+    return size.Complexity() > limits.dimension_size;
+  };
+  if (std::ranges::any_of(shape, is_too_long)) {
+    return Unsupported(
+        c, "a size whose formula has " + limits.Exceeding(&Limits::dimension_size, "symbols"));
+  }
+  if (shape.size() > kMaxRank && !c.frame->in_library()) {
+    return Fail(c, Code::kBadValue, {absl::StrCat("an array has at most ", kMaxRank, " axes")});
+  }
+  if (!HasNoRoom(limits, shape, DTypeOf(c, array))) return array;
+  return Fail(c, Code::kOutOfMemory, NoRoom(limits, shape));
+}
+
+}  // namespace
+
+Term WithinLimits(Context& c, Term value) {
+  if (!value) return value;
+  const Limits& limits = c.session.limits();
+  if (value.Is<Array>()) return ArrayWithinLimits(c, limits, std::move(value));
+  const Object* list = c.ObjectOf(value, Object::Kind::kList);
+  if ((list != nullptr ? std::ssize(list->parts) : value.weight()) > limits.type_size) {
+    return Unsupported(c, "a value of " + limits.Exceeding(&Limits::type_size, "parts"));
+  }
+  if (value.height() > limits.nesting) {
+    return Unsupported(c, "a value of " + limits.Exceeding(&Limits::nesting, "levels"));
+  }
+  return value;
+}
+
+bool RequireRoom(Context& c, const Shape& shape, DType dtype) {
+  const Limits& limits = c.session.limits();
+  const ir::Builder b = c.builder();
+  ValueId bytes = b.Constant(kF64, SizeOf(dtype));
+  for (const Dim& size : shape) {
+    bytes = b.Map(ir::Formula::kMultiply, {bytes, b.Convert(b.Int(size), kF64)});
+  }
+  const ValueId fits =
+      b.Map(ir::Formula::kLessEqual, {bytes, b.Constant(kF64, limits.array_bytes)});
+  const Term truth = Scalar{.dtype = kBool, .weak = true, .value = fits};
+  return Require(c, truth, Code::kOutOfMemory, NoRoom(limits, shape));
+}
+
+}  // namespace gnomon::infer

@@ -1,0 +1,21 @@
+load("//tools:defs.bzl", "gnomon_test")
+load("//tools:pytest.bzl", "pytest_test")
+
+gnomon_test(
+    name = "embedding_test",
+    size = "medium",
+    srcs = ["embedding_test.cc"],
+    deps = [
+        "//backend/native",
+        "//backend/reference",
+        "//check",
+        "//pipeline",
+    ],
+)
+
+pytest_test(
+    name = "command_test",
+    size = "medium",
+    srcs = ["test_command.py"],
+    data = ["//cli:gnomon"],
+)
