@@ -1,0 +1,53 @@
+"""Makes a program as small as it can be while something stays true of it."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterator
+
+
+def _edits(tree: ast.AST) -> Iterator[None]:
+    """Leaves the tree edited in one way after another, the boldest first."""
+    nodes = list(ast.walk(tree))
+    for node in nodes:
+        for body in (getattr(node, name, None) for name in ("body", "orelse", "elts")):
+            if not isinstance(body, list) or (isinstance(node, ast.Module) and not body[1:]):
+                continue
+            whole = body[:]
+            for position in reversed(range(len(whole))):
+                inside = getattr(whole[position], "body", [])
+                for replacement in [[], inside] if inside and isinstance(inside, list) else [[]]:
+                    body[position : position + 1] = replacement
+                    yield
+                    body[:] = whole
+    for node in nodes:
+        for name, value in ast.iter_fields(node):
+            slots = list(enumerate(value)) if isinstance(value, list) else [(None, value)]
+            for position, child in slots:
+                if not isinstance(child, ast.expr) or not hasattr(child, "lineno"):
+                    continue
+                parts = [part for part in ast.iter_child_nodes(child) if isinstance(part, ast.expr)]
+                names = [ast.Name(one) for one in "xysk"] if parts else []
+                for part in [*parts, *names, child]:
+                    if position is None:
+                        setattr(node, name, part)
+                    else:
+                        value[position] = part
+                    if part is not child:
+                        yield
+
+
+def shrink(source: str, still_holds: Callable[[str], bool]) -> str:
+    tried = {source}
+    while True:
+        tree = ast.parse(source)
+        for _ in _edits(tree):
+            candidate = ast.unparse(tree) + "\n"
+            if candidate in tried or len(candidate) >= len(source) or "def main" not in candidate:
+                continue
+            tried.add(candidate)
+            if still_holds(candidate):
+                source = candidate
+                break
+        else:
+            return source

@@ -1,0 +1,49 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from judge import DisagreementError, Judge, Oracle, arguments_for
+from programs import HEAD, Program, program_for
+from shrink import shrink
+
+CASES = sorted(Path(__file__).with_name("cases").glob("*.py"))
+
+
+@pytest.fixture(scope="module")
+def judge():
+    made = Judge("tests/random/driver")
+    yield made
+    made.close()
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_a_fixed_batch(judge, seed):
+    program = program_for(seed)
+    verdict = judge.verdict(program, seed)
+    assert not verdict.is_fault, f"{verdict}\n{program.source}"
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda path: path.stem)
+def test_what_once_failed(judge, case):
+    for seed in (0, 1, 2, 3):
+        verdict = judge.verdict(Program(case.read_text()), seed)
+        assert verdict.kind == "agrees", verdict
+
+
+def test_the_oracle_notices_small_faults():
+    rng = np.random.default_rng(0)
+    oracle = Oracle(Program(HEAD + "    return x * s\n"), arguments_for(rng, 3, 2), rng)
+    result, arguments = oracle.outcome
+    x, y, m, _, s, _ = arguments
+    oracle.compare([result, arguments])
+    oracle.compare_gradients([np.full(3, s), 0 * y, 0 * m, x.sum()])
+    for wrong in (result * (1 + 1e-8), result.astype(np.float32), result[1:]):
+        with pytest.raises(DisagreementError):
+            oracle.compare([wrong, arguments])
+    with pytest.raises(DisagreementError):
+        oracle.compare_gradients([np.full(3, s), 0 * y, 0 * m, x.sum() + 0.1])
+
+
+def test_shrinking_keeps_what_matters():
+    source = "def main(x):\n    y = 2\n    if x:\n        y = f(g(x) + 1)\n    return y\n"
+    assert shrink(source, lambda text: "g(x)" in text) == "def main(x):\n    y = g(x)\n"
