@@ -1,6 +1,7 @@
 load("//release:defs.bzl", "archive", "wheel")
 
 exports_files([
+    "README.md",
     "environment.yml",
     "pyproject.toml",
 ])

@@ -1,10 +1,1 @@
-exports_files([
-    "cpp.md",
-    "cli.md",
-    "debugging.md",
-    "diagnostics.md",
-    "library.md",
-    "pipeline.md",
-    "python.md",
-    "pytorch.md",
-])
+exports_files(glob(["*.md"]))

@@ -16,13 +16,3 @@ pytest_test(
         "//cli:gnomon",
     ],
 )
-
-pytest_test(
-    name = "manual_test",
-    size = "small",
-    srcs = ["test_manual.py"],
-    data = [
-        "//cli:gnomon",
-        "//docs:cli.md",
-    ],
-)

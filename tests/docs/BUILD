@@ -1,4 +1,5 @@
 load("//tools:defs.bzl", "gnomon_library", "gnomon_test")
+load("//tools:pytest.bzl", "pytest_test")
 
 PAGES = [
     "cpp",
@@ -35,5 +36,20 @@ gnomon_test(
         "//pipeline",
         "//pipeline:trace",
         "//testing:matchers",
+    ],
+)
+
+pytest_test(
+    name = "commands_test",
+    size = "small",
+    srcs = ["test_commands.py"],
+    data = [
+        "//:README.md",
+        "//cli:gnomon",
+        "//docs:checking.md",
+        "//docs:cli.md",
+        "//docs:limits.md",
+        "//docs:pytorch.md",
+        "//docs:stablehlo.md",
     ],
 )
