@@ -4,7 +4,6 @@ The exit status is 1 if a figure misses its goal.
 """
 
 import argparse
-import os
 import sys
 from typing import Any
 
@@ -12,15 +11,13 @@ import gnomon
 import inputs
 import numpy as np
 import workloads
-from timing import samples_of
+from timing import free_blas, samples_of
 
 MAX_GRADIENT_COST = 5
 MAX_SYMBOLIC_COST = 1.3
 MIN_GAIN_OF_TWO_THREADS = {"nbody": 1.6, "gmm": 1.6}
 # A shorter call is mostly the overhead of calling.
 MIN_SECONDS = 100e-6
-# Where a machine sets these, OpenBLAS may not pick the kernels that suit its processor.
-BLAS_OVERRIDES = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
 
 def compiled(name: str, gradient: bool, threads: int = 0) -> gnomon.Function[..., Any]:
@@ -64,8 +61,7 @@ def main() -> int:
     options = parser.parse_args()
     if unknown := [name for name in options.workloads if name not in inputs.NAMES]:
         parser.error(f"no such workload: {', '.join(unknown)}")
-    for name in BLAS_OVERRIDES:
-        os.environ.pop(name, None)
+    free_blas()
     headings = ("value, µs", "gradient", "at 10x", "symbolic", "threads")
     print(f"{'':12}" + "".join(f"{heading:>10}" for heading in headings))
     outcomes = [report(name, options.seconds) for name in options.workloads or inputs.NAMES]

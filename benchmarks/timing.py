@@ -1,11 +1,18 @@
 """Times calls within one process."""
 
+import os
 import time
 from collections.abc import Callable
 from typing import Any
 
 BATCH_SECONDS = 0.01
 MIN_BATCHES = 3
+
+
+def free_blas() -> None:
+    """Where a machine has settings for OpenBLAS, it may not pick the kernels for its processor."""
+    for name in [name for name in os.environ if name.startswith("OPENBLAS_")]:
+        del os.environ[name]
 
 
 def samples_of(function: Callable[..., Any], args: tuple[Any, ...], seconds: float) -> list[float]:

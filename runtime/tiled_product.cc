@@ -20,12 +20,17 @@ constexpr int64_t kPanelDepth = 128;
 constexpr int64_t kBlockRows = 32 * kTileRows;
 constexpr int64_t kBlockColumns = 512;
 
+bool IsSmall(const Matrix& a, const Matrix& c) {
+  return c.rows * c.columns <= kMaxSmallProduct / a.columns;
+}
+
 template <typename T>
 class Tiles {
  public:
   static void Multiply(const Matrix& a, const Matrix& b, const Matrix& c, void* scratch) {
     if (c.columns == 1) return MultiplyColumn(a, b, c);
     if (c.rows == 1) return MultiplyColumn(b.Transposed(), a.Transposed(), c.Transposed());
+    if (IsSmall(a, c)) return MultiplyBlock(a, b, c, /*adds=*/false, /*panel=*/nullptr);
     const int64_t rows = EvenPart(c.rows, kBlockRows);
     const int64_t depth = EvenPart(a.columns, kPanelDepth);
     for (int64_t j = 0; j < c.columns; j += kBlockColumns) {
@@ -163,9 +168,10 @@ class Tiles {
     return static_cast<int32_t>(rows * tile) / static_cast<int32_t>(tiles);
   }
 
+  // Without room for a panel, the rows of both operands are contiguous and are read in place.
   static void MultiplyBlock(Matrix a, Matrix b, Matrix c, bool adds, T* panel) {
     static_assert(kPanelDepth * (kPanelWidth + kBlockRows) * sizeof(T) <= kTileScratchBytes);
-    T* strips = panel + kPanelDepth * kPanelWidth;
+    T* strips = panel == nullptr ? nullptr : panel + kPanelDepth * kPanelWidth;
     const int64_t tiles = CountOf(c.rows, kTileRows);
     // A column of `a` would take a line of the cache for a few elements, once for each panel.
     const bool packs_a = a.column_stride != 1 && c.columns > kPanelWidth;
@@ -178,14 +184,15 @@ class Tiles {
       }
     }
     for (int64_t j = 0; j < c.columns; j += kPanelWidth) {
-      const Matrix right = PackPanel(Part(b, 0, j, b.rows, kPanelWidth), panel);
+      Matrix right = Part(b, 0, j, b.rows, kPanelWidth);
+      if (panel != nullptr) right = PackPanel(right, panel);
       for (int64_t tile = 0; tile < tiles; ++tile) {
         const int64_t rows = starts[tile + 1] - starts[tile];
         const Matrix left =
             packs_a ? Matrix{strips + tile * a.columns * kTileRows, rows, a.columns, 1, kTileRows}
                     : Part(a, starts[tile], 0, rows, a.columns);
         // Each tile fetches its share of the next panel.
-        for (int64_t k = tile; b.column_stride == 1 && k < b.rows; k += tiles) {
+        for (int64_t k = tile; panel != nullptr && b.column_stride == 1 && k < b.rows; k += tiles) {
           for (int v = kTileVectors; v < 2 * kTileVectors; ++v) {
             __builtin_prefetch(At(b, k, j) + v * kLanes, 0, 2);
           }
@@ -257,11 +264,14 @@ namespace gnomon::runtime {
 
 bool SuitsTiles(DType dtype, const Matrix& a, const Matrix& b, const Matrix& c) {
   constexpr int64_t kMinColumns = 32;
+  constexpr int64_t kMaxSmallRows = 4 * kTileRows;
   if (!__builtin_cpu_supports("x86-64-v4") || (dtype != kF32 && dtype != kF64)) return false;
   if (a.columns < 2 || (c.rows == 1 && c.columns == 1)) return false;
   if (c.columns == 1) return b.row_stride == 1 && c.row_stride == 1;
   if (c.rows == 1) return a.column_stride == 1;
-  return c.columns >= kMinColumns && c.rows * c.columns > kMaxSmallProduct / a.columns;
+  if (c.columns < kMinColumns) return false;
+  const bool has_rows = a.column_stride == 1 && b.column_stride == 1;
+  return !IsSmall(a, c) || (has_rows && c.rows <= kMaxSmallRows && a.columns >= kMinColumns);
 }
 
 }  // namespace gnomon::runtime

@@ -1,5 +1,5 @@
-// Products of real matrices on AVX-512, in the two ranges where BLAS is slow: those of a matrix and
-// a vector, and those so small that to copy both operands, as BLAS does, takes a third of the time.
+// Products of real matrices on AVX-512, where OpenBLAS is slow: with a vector or a few rows, and
+// at the sizes where to copy both operands, as it does, takes a third of the time.
 
 #ifndef GNOMON_RUNTIME_TILED_PRODUCT_H_
 #define GNOMON_RUNTIME_TILED_PRODUCT_H_

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 
+#include "gnomon/backend/native/plan/loop_work.h"
 #include "gnomon/runtime/object.h"
 
 namespace gnomon::native {
@@ -13,6 +14,7 @@ using runtime::Object;
 Frame::Frame(Unit& unit, ir::FunctionId id)
     : unit_(unit),
       plan_(unit.program[id]),
+      has_scalar_loop_(HasScalarLoop(function())),
       code_(unit.module, unit.functions.at(id)),
       arithmetic_(code_, unit.math),
       bindings_(function().value_count()) {}

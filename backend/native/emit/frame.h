@@ -54,6 +54,8 @@ class Frame {
   // The address of the values, as i64s in the scratch space.
   jit::Value Spill(std::span<const Dim> dims);
 
+  // Whether this is the body of the function itself, and that has a loop of scalar work.
+  bool IsAmongScalarLoops() const { return has_scalar_loop_ && regions_.size() == 1; }
   void EnterRegion(Ownership ownership) { regions_.push_back(std::move(ownership)); }
   Ownership& ownership() { return regions_.back(); }
   // Releases the objects that no later step of the region reads.
@@ -90,6 +92,7 @@ class Frame {
 
   Unit& unit_;
   FusionPlan plan_;
+  bool has_scalar_loop_;
   jit::Builder code_;
   Arithmetic arithmetic_;
   std::vector<Binding> bindings_;

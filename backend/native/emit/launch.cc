@@ -104,6 +104,7 @@ Value AssumeNoStretch(Frame& frame, Kernel& kernel) {
 
 Value LaunchAsItIs(Frame& frame, Kernel kernel, Value data) {
   kernel.CollapseAxes();
+  kernel.is_among_scalar_loops = frame.IsAmongScalarLoops();
   if (kernel.axes.empty() && !kernel.reduction) return ComputePoint(frame, kernel, data);
   Value result = CallLoopNest(frame, kernel, data);
   if (kernel.destination) return nullptr;

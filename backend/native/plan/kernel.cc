@@ -101,7 +101,7 @@ KernelSignature::KernelSignature(const Kernel& kernel) {
   };
   absl::StrAppend(&key, NameOf(kernel.dtype), " ", kernel.value, " ", kernel.position, " ",
                   kernel.reduction ? static_cast<int>(*kernel.reduction) : -1,
-                  kernel.ordered ? " ordered" : "");
+                  kernel.ordered ? " ordered" : "", kernel.is_among_scalar_loops ? " once" : "");
   for (const auto& [extent, reduced] : kernel.axes) {
     key += reduced ? " reduce" : " for";
     add_dim(extent);

@@ -73,7 +73,8 @@ struct Kernel {
   // Without one, the result is a scalar, which the kernel returns.
   std::optional<Access> destination;
   std::vector<Byproduct> byproducts;
-  bool ordered = false;  // The points must be visited one at a time, in C order.
+  bool ordered = false;                // The points must be visited one at a time, in C order.
+  bool is_among_scalar_loops = false;  // It runs once, before or after them.
 
   // Before it is converted to `dtype`.
   DType result_dtype() const { return steps[position >= 0 ? position : value].dtype; }

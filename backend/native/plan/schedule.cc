@@ -42,6 +42,19 @@ class Scheduler {
   }
 
  private:
+  // On some processors one instruction on 64 bytes lowers the clock for a millisecond. That would
+  // cost scalar loops a quarter of their speed, and gains nothing in a kernel that waits for
+  // memory.
+  int VectorBytes() const {
+    const auto is_cheap = [&](const Step& step) {
+      return step.kind != Step::Kind::kMap ||
+             CostOf(step.formula, OperandTypeOf(kernel_, step)) == 1;
+    };
+    const bool spares =
+        kernel_.is_among_scalar_loops && std::ranges::all_of(kernel_.steps, is_cheap);
+    return spares ? std::min(target_.vector_bytes, 32) : target_.vector_bytes;
+  }
+
   // The widest float fills a register, as the math library needs. Wider integers take several, and
   // so do accumulators.
   int Lanes() const {
@@ -53,7 +66,7 @@ class Scheduler {
       int& widest = IsFloat(step.dtype) && !accumulates ? floats : others;
       widest = std::max(widest, SizeOf(step.dtype));
     }
-    return std::min(target_.vector_bytes / (floats > 0 ? floats : others), kMaxLanes);
+    return std::min(VectorBytes() / (floats > 0 ? floats : others), kMaxLanes);
   }
 
   double ExtentOf(int axis) const {
