@@ -7,6 +7,8 @@
 #include <numeric>
 #include <utility>
 
+#include "gnomon/infer/control.h"
+#include "gnomon/infer/numbers.h"
 #include "gnomon/infer/report.h"
 #include "gnomon/infer/views.h"
 
@@ -38,6 +40,8 @@ std::vector<Condition> Seams(const Shape& shape, const Shape& strides, size_t be
 struct Regrouping {
   Shape strides;
   std::vector<Condition> seams;
+  // If one of these happens to hold, NumPy cuts a run in two, and needs one seam less.
+  std::vector<Condition> other_cuts;
 };
 
 // Pairs off runs of old and of new axes that have the same product, as NumPy does.
@@ -55,6 +59,12 @@ Regrouping Regroup(const Shape& from, const Shape& strides, const Shape& to) {
     }
     for (Condition& seam : Seams(from, strides, i, i_end)) {
       if (seam.AsConstant() != true) result.seams.push_back(std::move(seam));
+    }
+    for (size_t m = i + 1; m < i_end; ++m) {
+      for (size_t n = j + 1; n < j_end; ++n) {
+        const Condition cut = Equal(Product({&from[i], m - i}), Product({&to[j], n - j}));
+        if (!cut.AsConstant()) result.other_cuts.push_back(cut);
+      }
     }
     size_t innermost = i_end - 1;
     while (innermost > i && from[innermost] == 1) --innermost;
@@ -96,28 +106,53 @@ ir::AxisMap UnitAxesWindow(const Shape& from, const Shape& to) {
   return window;
 }
 
-// A copy is certain if no axis has size one and some seam is open.
-Term CopyOrDoubt(Context& c, const Array& array, const Shape& shape,
-                 const std::optional<Regrouping>& regrouping) {
-  Term copy = NewArray(c, c.builder().Reshape(Read(c, array), shape));
+Array ReshapedView(Array view, const Shape& shape) {
+  const Array::Stage& last = view.stages.back();
+  if (view.stages.size() > 1 && last.window == ir::AxisMap::Identity(last.shape)) {
+    view.stages.pop_back();
+  }
+  if (view.shape() != shape) view.stages.push_back({shape, ir::AxisMap::Identity(shape)});
+  view.access = std::max(view.access, Array::Access::kView);
+  return view;
+}
+
+// For a reshape with seams that are open, or not known. A copy is certain if some seam fails, no
+// axis has size one and there is no other way to regroup. Short of that it is a copy with a doubt,
+// until a write shows that it matters.
+Term CopyOrView(Context& c, const Array& array, const Shape& shape, bool contiguous,
+                const std::optional<Regrouping>& regrouping) {
+  const auto copy = [&] { return NewArray(c, c.builder().Reshape(Read(c, array), shape)); };
+  const Shape& sizes = array.shape();
   std::vector<Condition> needed;
   if (regrouping) {
     needed.push_back(!regrouping->seams.front());
-    for (const Dim& size : array.shape()) {
+    for (const Condition& cut : regrouping->other_cuts) needed.push_back(!cut);
+    for (const Dim& size : sizes) {
       if (size != 1) needed.push_back(NotEqual(size, 1));
     }
     std::erase_if(needed, [&](const Condition& fact) { return c.state.facts.Proves(fact); });
-    if (needed.empty()) return copy;
+    if (needed.empty()) return copy();
   }
-  if (regrouping && c.session.plan.IsExact(c.site.span)) {
-    const Phrase phrase{"Gnomon cannot handle a write where this reshape may or may not be a view"};
-    for (const Condition& fact : needed) {
-      if (!Require(c, fact, Code::kUnsupported, phrase)) return {};
-    }
-    return copy;
+  if (!regrouping || !c.session.plan.IsExact(c.site.span)) {
+    Term doubted = copy();
+    CastDoubt(c, array, *doubted.As<Array>());
+    return doubted;
   }
-  CastDoubt(c, array, *copy.As<Array>());
-  return copy;
+  // A matrix with one row or one column reshapes as a vector does.
+  for (int axis = 0; axis < 2 && array.rank() == 2; ++axis) {
+    if (std::ranges::count(needed, NotEqual(sizes[axis], 1)) == 0 || sizes[axis] == 1) continue;
+    const Array thin = ViewOf(array, ir::AxisMap::Slice(sizes, axis, 0, 1));
+    return Select(
+        c, Test(c, Equal(sizes[axis], 1)), [&] { return Reshape(c, thin, shape, contiguous); },
+        [&] { return Reshape(c, array, shape, contiguous); });
+  }
+  Facts unless_empty = c.state.facts;
+  for (const Dim& size : sizes) unless_empty.Assume(AtLeast(size, 1));
+  const Phrase phrase{"Gnomon cannot handle a write where this reshape may or may not be a view"};
+  for (const Condition& fact : needed) {
+    if (!unless_empty.Proves(fact) && !Require(c, fact, Code::kUnsupported, phrase)) return {};
+  }
+  return copy();
 }
 
 }  // namespace
@@ -190,15 +225,8 @@ Term Reshape(Context& c, const Array& array, const Shape& shape, bool contiguous
     std::erase_if(regrouping->seams,
                   [&](const Condition& seam) { return c.state.facts.Proves(seam); });
   }
-  if (!regrouping || !regrouping->seams.empty()) return CopyOrDoubt(c, array, shape, regrouping);
-  Array view = array;
-  const Array::Stage& last = view.stages.back();
-  if (view.stages.size() > 1 && last.window == ir::AxisMap::Identity(last.shape)) {
-    view.stages.pop_back();
-  }
-  if (view.shape() != shape) view.stages.push_back({shape, ir::AxisMap::Identity(shape)});
-  view.access = std::max(view.access, Array::Access::kView);
-  return view;
+  if (regrouping && regrouping->seams.empty()) return ReshapedView(array, shape);
+  return CopyOrView(c, array, shape, contiguous, regrouping);
 }
 
 }  // namespace gnomon::infer

@@ -12,6 +12,11 @@
 #include "gnomon/runtime/openblas.h"
 #include "gnomon/runtime/shared_library.h"
 
+#if __has_feature(address_sanitizer)
+// The OpenMP runtime under OpenBLAS never frees one small block, which it allocates once.
+extern "C" const char* __lsan_default_suppressions() { return "leak:___kmp_allocate_align"; }
+#endif
+
 namespace gnomon::runtime {
 namespace {
 

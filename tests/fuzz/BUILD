@@ -4,11 +4,19 @@ load("//tools:pytest.bzl", "python_binary")
 FUZZERS = {
     "array_files": ["//cli:array_files"],
     "source": [
+        ":word_mutator",
         "//check",
         "//pipeline:stages",
     ],
     "types": ["//abstract:value"],
 }
+
+gnomon_library(
+    name = "word_mutator",
+    srcs = ["word_mutator.cc"],
+    deps = ["//third_party:absl"],
+    alwayslink = True,
+)
 
 [
     (

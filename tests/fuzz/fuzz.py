@@ -62,7 +62,12 @@ def main() -> None:
     ):
         if len(seed) <= MAX_BYTES:
             (corpus / f"seed-{number}").write_bytes(seed)
-    defaults = [f"-artifact_prefix={folder}/", f"-max_len={MAX_BYTES}", "-timeout=60"]
+    defaults = [
+        f"-artifact_prefix={folder}/",
+        f"-max_len={MAX_BYTES}",
+        "-timeout=60",
+        "-mutate_depth=2",
+    ]
     os.execv(fuzzer, [fuzzer, *defaults, *flags, str(corpus)])
 
 

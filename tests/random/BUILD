@@ -13,6 +13,7 @@ filegroup(
     srcs = [
         "expressions.py",
         "programs.py",
+        "statements.py",
     ],
     visibility = ["//tests/fuzz:__pkg__"],
 )

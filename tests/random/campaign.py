@@ -42,15 +42,16 @@ def main() -> int:
     print(f"seeds from {options.seed}", flush=True)
     seeds = range(options.seed, options.seed + options.count)
     tasks = [(options.driver, seed, not options.no_shrink) for seed in seeds]
-    verdicts = []
+    verdicts, examples = [], {}
     with multiprocessing.Pool(options.jobs) as pool:
         for seed, verdict, source in pool.imap_unordered(_try, tasks):
             verdicts.append(verdict)
+            examples[verdict.detail] = seed
             if verdict.is_fault:
                 print(f"# seed {seed}: {verdict.kind}: {verdict.detail}\n{source}", flush=True)
     refusals = collections.Counter(one.detail for one in verdicts if one.kind == "refused")
     for reason, count in refusals.most_common(10):
-        print(f"{count:6} refused: {reason}")
+        print(f"{count:6} refused, as seed {examples[reason]} is: {reason}")
     counts = collections.Counter(one.kind for one in verdicts)
     print(", ".join(f"{count} {kind}" for kind, count in counts.most_common()))
     return any(one.is_fault for one in verdicts) or refusals.total() > MAX_REFUSED * options.count

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -41,16 +42,12 @@ class Scope:
     fixed: set[str] = field(default_factory=set)  # The places that are not assigned.
     lists: dict[str, Type] = field(default_factory=dict)  # Never empty.
     optionals: dict[str, Type] = field(default_factory=dict)
+    tables: dict[str, Type] = field(default_factory=dict)  # Dicts whose keys are computed.
+    ragged: list[str] = field(default_factory=list)  # Vectors of floats whose length varies.
     functions: list[Function] = field(default_factory=list)
 
     def inner(self) -> Scope:
-        return Scope(
-            dict(self.places),
-            set(self.fixed),
-            dict(self.lists),
-            dict(self.optionals),
-            self.functions[:],
-        )
+        return Scope(**{name: copy.copy(part) for name, part in vars(self).items()})
 
 
 Rule = tuple[float, Callable[[], str]]
@@ -151,6 +148,16 @@ class Expressions:
         if optionals := [name for name, inside in scope.optionals.items() if inside == t]:
             maybe = self.rng.choice(optionals)
             rules.append((8, lambda: f"({of(t, d)} if {maybe} is None else {maybe})"))
+        if tables := [name for name, entry in scope.tables.items() if entry == t]:
+            rules.append((8, lambda: f"{self.pick(*tables)}.get({of(INT, 1)} % 3, {of(t, d)})"))
+        if t == FLOAT and scope.ragged:
+            uses = (
+                "{0}.sum()",
+                "({0} @ {0}[::-1])",
+                "(len({0}) / 3)",
+                "np.cumsum({0})[1::2].sum()",
+            )
+            rules.append((8, lambda: self.pick(*uses).format(self.pick(*scope.ragged))))
         if t.shape:
             mask = Type("bool", t.shape)
             rules += [
@@ -256,12 +263,12 @@ class Expressions:
             rules.append((3, lambda: f"len({pick(*self.scope.lists)})"))
         return rules
 
-    def over(self, array: Type, result: Type, depth: int) -> str:
+    def over(self, array: Type, result: Type, depth: int, filtered: float = 0.3) -> str:
         """The inside of a comprehension."""
         source, outer = self.of(array, depth), self.scope
         self.scope, name = outer.inner(), f"e{len(outer.places)}"
         self.scope.places[name] = array.with_shape(*array.shape[1:])
-        test = f" if {self.of(BOOL, 1)}" if self.rng.random() < 0.3 else ""
+        test = f" if {self.of(BOOL, 1)}" if self.rng.random() < filtered else ""
         element = self.of(result, depth)
         self.scope = outer
         return f"{element} for {name} in {source}{test}"
@@ -276,7 +283,9 @@ class Expressions:
             (0.3, lambda: f"np.diag({of(t.with_shape(size, size), d)}).copy()"),
             (0.5, lambda: f"np.concatenate(({of(t, d)}[1:], {of(t, d)}[:1]))"),
         ]
-        if size.isdigit():
+        if not size.isdigit():
+            rules.append((0.6, lambda: f"np.array([{self.over(t, Type(t.kind), d, 0)}], {t.kind})"))
+        else:
             rules.append(
                 (
                     4,
@@ -316,5 +325,8 @@ class Expressions:
             *rules,
             (1.5, lambda: f"({of(left, d)} @ {of(right, d)})"),
             (1, lambda: f"np.outer({of(t.with_shape(rows), d)}, {of(t.with_shape(columns), d)})"),
+            (0.6, lambda: f"({of(left, d)}[:, :, None] * {of(right, d)}).sum(axis=1)"),
+            (0.3, lambda: f"np.einsum('ik,kj->ij', {of(left, d)}, {of(right, d)})"),
+            (0.4, lambda: f"np.cumsum({of(t, d)}, axis={self.pick('0', '-1')})"),
             (0.5, lambda: f"({of(t, d)} - {of(t, d)}.sum(axis=1, keepdims=True))"),
         ]

@@ -8,16 +8,19 @@ import subprocess
 import sys
 import tempfile
 import threading
+import types
 import warnings
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from programs import PARAMETERS, Program
+from programs import Program
+from statements import PARAMETERS
 
 Json = Any
 # The first are large and unrelated, as an error promises.
-SIZES = [(7, 5), (4, 4), (2, 1), (1, 3), (0, 2), (3, 0)]
+SIZES = [(7, 5), (19, 10), (4, 4), (2, 1), (1, 3), (0, 2), (3, 0)]
+CONSTANT_SIZES = [(7, 5), (3, 2), (18, 33)]  # Arrays in registers, and longer than vectors.
 FILE = "program.py"
 SECONDS_FOR_AN_ANSWER = 60
 DIFFERENTIATED = ("x", "y", "m", "s")
@@ -69,7 +72,7 @@ def form(leaf: Any) -> object:
 
 
 def is_float(leaf: Any) -> bool:
-    return np.asarray(leaf).dtype.kind == "f"
+    return bool(np.asarray(leaf).dtype.kind == "f")
 
 
 def inhabits(value: Any, kind: Json, sizes: dict[str, int]) -> bool:
@@ -121,6 +124,18 @@ class Oracle:
         except Exception as error:
             return error
 
+    def run_roughly(self, step: float) -> Any:
+        """With errors on the way too, since a loop may forget its arguments and then be chaotic."""
+
+        def rough(exact: Any) -> Any:
+            return lambda *x, **out: exact(*x, **out) if out else exact(*x) * (1 + step)
+
+        changed = {name: rough(getattr(np, name)) for name in ("sin", "cos", "tanh", "arctan")}
+        self.main.__globals__["np"] = types.SimpleNamespace(**vars(np) | changed)
+        outcome = self.run(step)
+        self.main.__globals__["np"] = np
+        return outcome
+
     def reaches(self, line: int, begin: int, end: int) -> bool:
         """Whether the call runs an instruction within those columns."""
         steps = set()
@@ -143,7 +158,7 @@ class Oracle:
         """Rounding may change a result many times as much as nudging the arguments does."""
         epsilon = 1e-6 if self.is_narrow else 1e-13
         wanted, got = leaves(self.outcome), leaves(actual)
-        nudged = [leaves(self.run(step * epsilon)) for step in (30, -100)]
+        nudged = [leaves(self.run_roughly(step * epsilon)) for step in (30, -100)]
         if any(list(map(form, other)) != list(map(form, wanted)) for other in nudged):
             return
         if list(map(form, got)) != list(map(form, wanted)):
@@ -153,7 +168,7 @@ class Oracle:
                 noise = max(np.max(np.abs(other - theirs), initial=0) for other in others)
                 size = np.max(np.abs(theirs), initial=1)
                 margin = 30 * noise + 300 * epsilon * size
-                fits = not np.isfinite(margin) or np.all(np.abs(ours - theirs) <= margin)
+                fits = not np.isfinite(margin) or bool(np.all(np.abs(ours - theirs) <= margin))
             else:
                 is_steady = all(np.array_equal(other, theirs) for other in others)
                 fits = np.array_equal(ours, theirs) or not is_steady
@@ -214,7 +229,7 @@ class Judge:
         """The seed chooses the data, whether sizes are symbols, and what runs the gradient."""
         rng = np.random.default_rng(seed)
         is_symbolic = seed % 3 > 0
-        sizes = SIZES if is_symbolic else SIZES[:1] * 2
+        sizes = SIZES if is_symbolic else [CONSTANT_SIZES[seed // 6 % len(CONSTANT_SIZES)]] * 2
         try:
             oracles = [Oracle(program, arguments_for(rng, *pair), rng) for pair in sizes]
         except SyntaxError:

@@ -11,7 +11,7 @@ def _edits(tree: ast.AST) -> Iterator[None]:
     nodes = list(ast.walk(tree))
     for node in nodes:
         for body in (getattr(node, name, None) for name in ("body", "orelse", "elts")):
-            if not isinstance(body, list) or (isinstance(node, ast.Module) and not body[1:]):
+            if not isinstance(body, list):
                 continue
             whole = body[:]
             for position in reversed(range(len(whole))):
@@ -22,19 +22,24 @@ def _edits(tree: ast.AST) -> Iterator[None]:
                     body[:] = whole
     for node in nodes:
         for name, value in ast.iter_fields(node):
-            slots = list(enumerate(value)) if isinstance(value, list) else [(None, value)]
-            for position, child in slots:
-                if not isinstance(child, ast.expr) or not hasattr(child, "lineno"):
-                    continue
-                parts = [part for part in ast.iter_child_nodes(child) if isinstance(part, ast.expr)]
-                names = [ast.Name(one) for one in "xysk"] if parts else []
-                for part in [*parts, *names, child]:
-                    if position is None:
-                        setattr(node, name, part)
-                    else:
-                        value[position] = part
-                    if part is not child:
-                        yield
+            if isinstance(value, ast.expr):
+                for part in _simpler(value):
+                    setattr(node, name, part)
+                    yield
+                setattr(node, name, value)
+            for position, child in enumerate(value if isinstance(value, list) else []):
+                for part in _simpler(child):
+                    value[position] = part
+                    yield
+                value[position] = child
+
+
+def _simpler(node: object) -> list[ast.expr]:
+    """The operands of an expression, and some of the program's parameters."""
+    if not isinstance(node, ast.expr):
+        return []
+    parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
+    return parts and [*parts, *map(ast.Name, "xysk")]
 
 
 def shrink(source: str, still_holds: Callable[[str], bool]) -> str:
