@@ -98,8 +98,13 @@ Column Gather(CountedLoop& loop, const ir::Builder& outside, const Dim& count, c
   const ir::Builder& b = loop.inside();
   const ir::Type type = b.TypeOf(leaf.value).Erased();
   if (type.is_scalar()) {
+    // A gradient weighs the whole column, so what is left in a member that is not held must go.
+    ValueId value = leaf.value;
+    for (const Condition& condition : leaf.guard) {
+      value = b.Map(ir::Formula::kSelect, {b.Test(condition), value, b.Zeros(type)});
+    }
     return {loop.Carry(outside.Zeros(type.WithShape({count})), [&](ValueId scalars) {
-      return b.Write(scalars, ElementAt(loop.index()), leaf.value);
+      return b.Write(scalars, ElementAt(loop.index()), value);
     })};
   }
   Shape shape;
@@ -216,7 +221,7 @@ class Sender {
       value = c_.builder().Cast(value, c_.function.TypeOf(value).WithShape(array->shape()));
       leaves_.push_back({value, array->shape(), guard});
     } else if (IsNumeric(term)) {
-      leaves_.push_back({ValueOf(c_.builder(), term)});
+      leaves_.push_back({ValueOf(c_.builder(), term), {}, guard});
     } else if (type.Is<abstract::Record>() && term.Is<Ref>()) {
       return SendRecord(term, *type.As<abstract::Record>(), guard);
     } else if (!term.is_none() && !term.is_unknown() && !term.Is<std::string>()) {

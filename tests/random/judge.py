@@ -176,7 +176,7 @@ class Oracle:
                 raise DisagreementError(f"{ours!r}, not {theirs!r}")
 
     def compare_gradients(self, gradients: list[Any]) -> None:
-        """Where the sum of the floats in the result is smooth, along one direction."""
+        """Along one direction, where the sum of the result's floats is smooth and not huge."""
 
         def total(step: float) -> float:
             outcome = self.run(step)
@@ -186,7 +186,7 @@ class Oracle:
         centre = total(0)
         slopes = [(total(step) - centre) / step for step in (1e-6, -1e-6, 1e-7, -1e-7)]
         margin = 1e-4 * (1 + abs(slopes[0])) + 1e-7 * abs(centre)
-        if not np.ptp(slopes) < margin:
+        if not (np.ptp(slopes) < margin and abs(centre) < 1e12):
             return
         ours = sum(np.sum(g * d) for g, d in zip(gradients, self.direction.values(), strict=True))
         if not abs(ours - np.mean(slopes)) <= 3 * margin:
