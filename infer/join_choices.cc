@@ -18,6 +18,8 @@ constexpr int kNone = -1;
 constexpr size_t kMaxRanks = 3;
 // An operation on two choices is interpreted for each pair of their members.
 constexpr size_t kMaxForms = 64;
+// To join one takes a proof on each side, which is as long as several statements.
+constexpr int64_t kStepsPerMember = 8;
 
 // Any term as a choice, without the members that the facts rule out.
 Choice AsChoice(const Term& term, const State* state) {
@@ -104,7 +106,7 @@ Term Joiner::JoinChoices(const Pair& terms) {
   const Both<Choice> choices = {AsChoice(terms[0], sides_[0].state),
                                 AsChoice(terms[1], sides_[1].state)};
   const Alignment alignment = Align(choices);
-  c_.session.plan.steps += std::ssize(alignment.members);
+  c_.session.plan.steps += kStepsPerMember * std::ssize(alignment.members);
   Terms members(alignment.members.size());
   ShareFloats(choices, alignment, members);
   for (size_t i = 0; i < members.size(); ++i) {

@@ -21,6 +21,7 @@ pytest_test(
         "conftest.py",
         "//benchmarks:inputs.py",
         "//benchmarks:kernels.py",
+        "//docs:differentiation.md",
         "//docs:python.md",
         "//python:package",
     ],

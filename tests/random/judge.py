@@ -247,7 +247,9 @@ class Judge:
             self.log.seek(0)
             return Verdict("crash", self.log.read()[:2000])
         with np.errstate(all="ignore"):
-            return _static_verdict(program, answer, oracles[0]) or _verdict_of_runs(answer, oracles)
+            verdict = _static_verdict(program, answer, oracles[0])
+            # A slip may relate two symbols. They never stretch, whatever sizes a call has.
+            return verdict or _verdict_of_runs(answer, oracles if program.is_valid else oracles[:2])
 
 
 def _static_verdict(program: Program, answer: Json, large: Oracle) -> Verdict | None:
