@@ -37,7 +37,7 @@ std::optional<std::vector<int>> AxesArgument(const Term& term) {
 }
 
 // The sizes of arrays that exist need no check that there is room for them.
-bool RequireSizes(Context& c, const Term& shape, DType dtype) {
+bool RequireSizes(Context& c, const Term& shape, DType dtype, bool is_view = false) {
   const Shape sizes = ShapeArgument(shape);
   const auto is_size = [&](const Dim& size) {
     return Require(c, AtLeast(size, 0), Code::kBadValue,
@@ -48,7 +48,7 @@ bool RequireSizes(Context& c, const Term& shape, DType dtype) {
         [&](const Symbol& symbol) { return c.SymbolKind(symbol) != SymbolInfo::Kind::kInteger; });
   };
   return std::ranges::all_of(sizes, is_size) &&
-         (std::ranges::all_of(sizes, is_of_arrays) || RequireRoom(c, sizes, dtype));
+         (std::ranges::all_of(sizes, is_of_arrays) || RequireRoom(c, sizes, dtype, is_view));
 }
 
 // Runs an operation whose operands may be anything that `numpy.asarray` takes.
@@ -162,7 +162,7 @@ Term ElementForms(Context& c, Args args) {
 Term BroadcastTo(Context& c, Args args) {
   const Array& array = ArrayArgument(args[0]);
   const Shape shape = ShapeArgument(args[1]);
-  if (!RequireSizes(c, args[1], DTypeOf(c, args[0])) ||
+  if (!RequireSizes(c, args[1], DTypeOf(c, args[0]), /*is_view=*/true) ||
       !RequireBroadcast(c, array.shape(), shape, {"cannot broadcast {} to the shape {}", args}))
     return {};
   Array view = ViewOf(array, BroadcastWindow(c, array.shape(), shape));

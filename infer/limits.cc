@@ -19,8 +19,13 @@ Phrase NoRoom(const Limits& limits, const Shape& shape) {
           {TupleOfSizes(shape)}};
 }
 
-// NumPy also refuses an empty array whose other sizes overflow.
-bool HasNoRoom(const Limits& limits, const Shape& shape, DType dtype) {
+// An array that takes no memory, being a view or empty, must still have a size that does not
+// overflow.
+double TooManyBytes(const Limits& limits, bool takes_memory) {
+  return takes_memory ? limits.array_bytes + 1 : 0x1p63;
+}
+
+bool HasNoRoom(const Limits& limits, const Shape& shape, DType dtype, bool is_view) {
   double bytes = SizeOf(dtype);
   bool may_be_empty = false;
   for (const Dim& size : shape) {
@@ -28,7 +33,7 @@ bool HasNoRoom(const Limits& limits, const Shape& shape, DType dtype) {
     may_be_empty |= known <= 0;
     bytes *= std::max<double>(known, 1);
   }
-  return bytes > (may_be_empty ? 0x1p63 : limits.array_bytes);
+  return bytes >= TooManyBytes(limits, !may_be_empty && !is_view);
 }
 
 Term ArrayWithinLimits(Context& c, const Limits& limits, Term array) {
@@ -43,7 +48,8 @@ Term ArrayWithinLimits(Context& c, const Limits& limits, Term array) {
   if (shape.size() > kMaxRank && !c.frame->in_library()) {
     return Fail(c, Code::kBadValue, {absl::StrCat("an array has at most ", kMaxRank, " axes")});
   }
-  if (!HasNoRoom(limits, shape, DTypeOf(c, array))) return array;
+  const bool is_view = array.As<Array>()->access != Array::Access::kOwner;
+  if (!HasNoRoom(limits, shape, DTypeOf(c, array), is_view)) return array;
   return Fail(c, Code::kOutOfMemory, NoRoom(limits, shape));
 }
 
@@ -63,7 +69,7 @@ Term WithinLimits(Context& c, Term value) {
   return value;
 }
 
-bool RequireRoom(Context& c, const Shape& shape, DType dtype) {
+bool RequireRoom(Context& c, const Shape& shape, DType dtype, bool is_view) {
   const Limits& limits = c.session.limits();
   const ir::Builder b = c.builder();
   ValueId bytes = b.Constant(kF64, SizeOf(dtype));
@@ -71,7 +77,7 @@ bool RequireRoom(Context& c, const Shape& shape, DType dtype) {
     bytes = b.Map(ir::Formula::kMultiply, {bytes, b.Convert(b.Int(size), kF64)});
   }
   const ValueId fits =
-      b.Map(ir::Formula::kLessEqual, {bytes, b.Constant(kF64, limits.array_bytes)});
+      b.Map(ir::Formula::kLess, {bytes, b.Constant(kF64, TooManyBytes(limits, !is_view))});
   const Term truth = Scalar{.dtype = kBool, .weak = true, .value = fits};
   return Require(c, truth, Code::kOutOfMemory, NoRoom(limits, shape));
 }

@@ -12,7 +12,7 @@ Term WithinLimits(Context& c, Term value);
 
 // Goes on only if an array of sizes that are known at run time is not too large. Nothing else would
 // notice, since an array that is fused into its readers is never allocated.
-bool RequireRoom(Context& c, const Shape& shape, DType dtype);
+bool RequireRoom(Context& c, const Shape& shape, DType dtype, bool is_view = false);
 
 }  // namespace gnomon::infer
 

@@ -64,7 +64,8 @@ absl::StatusOr<T> Guarded(DType dtype, const Tensor::Sizes& sizes, const auto& m
 class Array final : public ForeignArray {
  public:
   Array(at::Tensor elements, DType dtype)
-      : ForeignArray(dtype, elements.sizes().vec()), elements(std::move(elements)) {}
+      : ForeignArray(dtype, {elements.sizes().begin(), elements.sizes().end()}),
+        elements(std::move(elements)) {}
 
   absl::StatusOr<Tensor> Export() const override {
     return Guarded<Tensor>(dtype(), sizes(), [&] {

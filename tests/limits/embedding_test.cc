@@ -144,6 +144,16 @@ TEST(LimitsTest, EachCanBeChanged) {
               HasSubstr("from 1 to 4000"));
 }
 
+TEST(LimitsTest, AViewTakesNoRoomButMustNotOverflow) {
+  const Pipeline pipeline = Pipeline::Standard();
+  for (const char* size : {"10**9", "n * 10**9"}) {
+    const std::string text = Main("return np.broadcast_to(2.0, (", size, ", 10**9))[0, :3].sum()");
+    EXPECT_EQ(Compile(pipeline, text)->Call({1})->tensor()->At(0).AsDouble(), 6);
+  }
+  const std::string text = Main("return np.broadcast_to(2.0, (n << 32, 2**32)).size");
+  EXPECT_EQ(CodeOf(Outcome(pipeline, text)), Code::kOutOfMemory);
+}
+
 TEST(CallTest, HasADeadlineOnEitherBackend) {
   for (const auto& backend : {NativeBackend(), ReferenceBackend()}) {
     const Compiled spin =

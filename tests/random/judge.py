@@ -154,6 +154,22 @@ class Oracle:
         positions = [list(code.co_positions())[step] for code, step in steps]
         return any(at == line and begin <= (a or 0) <= (b or 0) <= end for at, _, a, b in positions)
 
+    def explodes(self) -> bool:
+        """Whether some variable grows so large that it swamps the other terms of a gradient."""
+        sizes = []
+
+        def trace(frame: Any, event: str, argument: Any) -> Any:
+            if frame.f_code.co_filename != FILE:
+                return None
+            floats = filter(is_float, leaves(list(frame.f_locals.values())))
+            sizes.extend(np.max(np.abs(value), initial=0) for value in floats)
+            return trace
+
+        sys.settrace(trace)
+        self.run(0)
+        sys.settrace(None)
+        return not np.max(sizes) < 1e9
+
     def compare(self, actual: Any) -> None:
         """Rounding may change a result many times as much as nudging the arguments does."""
         epsilon = 1e-6 if self.is_narrow else 1e-13
@@ -176,7 +192,7 @@ class Oracle:
                 raise DisagreementError(f"{ours!r}, not {theirs!r}")
 
     def compare_gradients(self, gradients: list[Any]) -> None:
-        """Along one direction, where the sum of the result's floats is smooth and not huge."""
+        """Along one direction, where the sum of the result's floats is smooth."""
 
         def total(step: float) -> float:
             outcome = self.run(step)
@@ -186,10 +202,10 @@ class Oracle:
         centre = total(0)
         slopes = [(total(step) - centre) / step for step in (1e-6, -1e-6, 1e-7, -1e-7)]
         margin = 1e-4 * (1 + abs(slopes[0])) + 1e-7 * abs(centre)
-        if not (np.ptp(slopes) < margin and abs(centre) < 1e12):
+        if not np.ptp(slopes) < margin:
             return
         ours = sum(np.sum(g * d) for g, d in zip(gradients, self.direction.values(), strict=True))
-        if not abs(ours - np.mean(slopes)) <= 3 * margin:
+        if not abs(ours - np.mean(slopes)) <= 3 * margin and not self.explodes():
             raise DisagreementError(f"a slope of {ours}, not {np.mean(slopes)}")
 
 
