@@ -156,7 +156,7 @@ class Oracle:
 
     def explodes(self) -> bool:
         """Whether some variable grows so large that it swamps the other terms of a gradient."""
-        sizes = []
+        sizes: list[float] = []
 
         def trace(frame: Any, event: str, argument: Any) -> Any:
             if frame.f_code.co_filename != FILE:
