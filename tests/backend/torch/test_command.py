@@ -1,6 +1,7 @@
 """The `torch` backend as the command's user meets it."""
 
 import os
+import resource
 import shlex
 import subprocess
 from pathlib import Path
@@ -103,9 +104,14 @@ def test_checking_needs_no_plugin():
 
 @pytest.mark.parametrize(
     ("entry", "n", "line"),
-    [("written", 10**8, 20), ("returned", 10**8, 23), ("returned", 10**10, 24)],
+    [("written", 10**6, 20), ("returned", 10**6, 23), ("returned", 10**10, 24)],
 )
-def test_an_array_beyond_memory_is_located(entry, n, line):
+def test_an_array_beyond_memory_is_located(entry, n, line, request):
+    # The first two are within `array-bytes`, and must fail even where memory is overcommitted.
+    before = resource.getrlimit(resource.RLIMIT_AS)
+    request.addfinalizer(lambda: resource.setrlimit(resource.RLIMIT_AS, before))
+    if before[0] == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_AS, (2**40, before[1]))
     message = call(f"run p.py:{entry} --arg n={n} --backend torch", status=1).stderr
     assert message.startswith(f"p.py:{line}:") and "error[out-of-memory]" in message
 
