@@ -37,9 +37,13 @@ absl::Status AddFolder(const fs::path& folder, std::vector<std::string>& files) 
   return absl::OkStatus();
 }
 
+// Of a file that is too large, enough is read for the parser to say so, even if it is all CRLFs
+// after a byte order mark.
 std::shared_ptr<const Source> Load(const fs::path& path, const Limits& limits) {
   if (!IsFile(path)) return nullptr;
-  return ReadSource(path.lexically_normal().string(), limits).value_or(nullptr);
+  const std::string name = path.lexically_normal().string();
+  const absl::StatusOr<std::string> text = ReadStart(name, 2 * limits.source_bytes + 5);
+  return text.ok() ? Source::FromText(name, *text) : nullptr;
 }
 
 }  // namespace

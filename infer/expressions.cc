@@ -174,6 +174,12 @@ Term EvaluateFormat(Context& c, const Node& node) {
   return text;
 }
 
+// Whether an attribute that the library lacks gives a way to change an array's shape or access.
+bool MayChangeType(const Context& c, const Term& object, std::string_view attribute) {
+  if (ArrayInside(c, object)) return attribute.ends_with('_');
+  return object.Is<Array>() && (attribute == "resize" || attribute == "setflags");
+}
+
 // The operations that evaluate all their operands first.
 Term EvaluateStrict(Context& c, const Node& node) {
   GNOMON_LET(tuple, EvaluateEach(c, node.children));
@@ -181,8 +187,7 @@ Term EvaluateStrict(Context& c, const Node& node) {
   switch (node.op) {
     case Op::kAttribute: {
       Term value = GetAttribute(c, operands[0], node.name);
-      // A method that works in place, and that the library lacks, may change the tensor's shape.
-      if (value.is_unknown() && node.name.ends_with('_') && ArrayInside(c, operands[0]))
+      if (value.is_unknown() && MayChangeType(c, operands[0], node.name))
         ForgetVariable(c, node.children[0]);
       return value;
     }

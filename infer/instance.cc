@@ -25,6 +25,9 @@ namespace {
 constexpr int kMaxRounds = 12;
 // A recursion over a structure that is fixed before the program runs is no deeper than this.
 constexpr int kMaxOutlines = 64;
+// One that adds an array to a choice in each call has no end, and each call is dearer than the
+// last.
+constexpr int kMaxArraysInChoice = 5;
 constexpr int64_t kSignatureBytesPerStep = 512;
 // The calls that a diagnostic lists, from the innermost.
 constexpr size_t kMaxCallNotes = 6;
@@ -56,6 +59,17 @@ struct Request {
 
 bool KeepsDoubts(const Context& c, const Object& object) {
   return c.session.plan.lends && object.kind != Object::Kind::kBuffer;
+}
+
+bool HasWideChoice(const Request& call, const Fingerprint& print) {
+  const auto is_wide = [](const Term& term) {
+    return term.Is<Choice>() &&
+           std::ranges::count_if(term.As<Choice>()->members, &Term::Is<Array>) > kMaxArraysInChoice;
+  };
+  return std::ranges::any_of(call.terms, is_wide) ||
+         std::ranges::any_of(print.objects(), [&](ObjectId id) {
+           return std::ranges::any_of(call.heap[id].parts, is_wide);
+         });
 }
 
 bool IsInteger(const ir::Function& function, ValueId value) {
@@ -452,7 +466,8 @@ Term CallInstance(Context& c, const Term& closure, const Terms& parameters) {
     other_outlines += ancestor->function.span() == definition ? 1 : 0;
   }
   const bool is_recursive = ancestor->instance != nullptr;
-  if (!is_recursive && other_outlines >= kMaxOutlines) {
+  if (!is_recursive && other_outlines > 0 &&
+      (other_outlines >= kMaxOutlines || HasWideChoice(call, *described))) {
     Unsupported(c, "a recursion whose arguments keep changing their form");
     return CallUnknown(c, {parameters});
   }

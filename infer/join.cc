@@ -131,7 +131,11 @@ bool Joiner::AreAlike(const Pair& terms) const {
     const abstract::Array x = ElementsSeenBy(HeapOf(0)[a->buffer], *a);
     const abstract::Array y = ElementsSeenBy(HeapOf(1)[b->buffer], *b);
     if (x.dtype != y.dtype || x.family != y.family || a->rank() != b->rank()) return false;
-    return !c_.session.plan.IsExact(c_.site.span) || CanShareBuffer(*a, *b);
+    const auto is_exact = [&](Span site) { return c_.session.plan.IsExact(site); };
+    if (!is_exact(c_.site.span) || CanShareBuffer(*a, *b)) return true;
+    // No fixed point would be reached if each round added, as a new member, the copy that a join
+    // inside it has made. So that is copied again.
+    return parting_.widening && !std::ranges::all_of(HeapOf(1)[b->buffer].doubts, is_exact);
   }
   return left.Is<Int>() && right.Is<Int>();
 }

@@ -304,9 +304,18 @@ Term Joiner::CopyArrays(const Both<const Array*>& arrays) {
 
 // A copy is as good as its original only if nothing else reaches that.
 void Joiner::CastDoubts() {
+  if (copied_[0].empty() && copied_[1].empty()) return;
+  Doubts blamed;
+  // An exact join copies only for want of exactness in another, which a write should bring about.
+  if (parting_.widening && c_.session.plan.IsExact(c_.site.span)) {
+    for (const auto& [original, copy] : copied_[1]) {
+      if (copy) AddDoubts(HeapOf(1)[original].doubts, blamed);
+    }
+  }
+  AddDoubts({c_.site.span}, blamed);
   const auto doubt = [&](ObjectId id) {
     Object object = joined_.heap[id];
-    AddDoubts({c_.site.span}, object.doubts);
+    AddDoubts(blamed, object.doubts);
     joined_.heap.Set(id, std::move(object));
   };
   for (const int side : {0, 1}) {

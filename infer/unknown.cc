@@ -179,6 +179,8 @@ void ForgetTested(Context& c, NodeId condition) {
 
 void ForgetVariable(Context& c, NodeId id) {
   const Node& node = (*c.frame)[id];
+  if (node.op == Op::kAttribute || node.op == Op::kSubscript)
+    return ForgetVariable(c, node.children[0]);
   if (node.op != Op::kVariable) return;
   if (node.variable.scope == Scope::kLocal) {
     Leak(c, std::exchange(c.Slot(node.variable.index), Unknown()));

@@ -156,8 +156,9 @@ bool Assign(Context& c, NodeId target, const Term& value) {
   ObserveStore(c, target, value);
   const Term stored = place.Store(value);
   if (!stored) return false;
-  // Nothing else changes the shape of an array.
-  if (node.op == Op::kAttribute && Unwrapped(c, place.object()).Is<Array>() && stored.is_unknown())
+  // No other assignment changes the shape of an array, or lets a read-only one be written.
+  if (node.op == Op::kAttribute && stored.is_unknown() &&
+      (Unwrapped(c, place.object()).Is<Array>() || node.name == "writeable"))
     ForgetVariable(c, node.children[0]);
   return true;
 }

@@ -10,8 +10,10 @@ from numpy._layout import following, in_order, is_surely
 
 def join(arrays, prepare, combine, axis, out, dtype, casting):
     """Applies `prepare` to each item, finds the dtype, and leaves the rest to `combine`."""
-    is_sequence = isinstance(arrays, (tuple, list, np.ndarray, range))
-    _g.require(is_sequence, "type-mismatch", "the arrays must come as a list or a tuple")
+    if not isinstance(arrays, (tuple, list, np.ndarray, range)):
+        is_sequence = _g.class_has(type(arrays), "__getitem__") and not isinstance(arrays, dict)
+        _g.require(is_sequence, "type-mismatch", "the arrays must come as a list or a tuple")
+        arrays = list(arrays)
     message = "the second argument is the axis, not {}\nthe arrays go together in one list"
     _g.require(_g.length(axis) is None, "type-mismatch", message, axis)
     _g.require(len(arrays) > 0, "bad-value", "there are no arrays to join")

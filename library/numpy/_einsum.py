@@ -39,6 +39,10 @@ def einsum(*operands, out=None, optimize=False, dtype=None, order="K", casting="
     result = _contract(_broadcast(terms, arrays), output)
     if out is not None:
         fits = np.can_cast(dtype, out.dtype, casting)
+        if optimize is not False and len(arrays) > 1:
+            # Whether NumPy heeds the rule then depends on the path that it chooses.
+            message = "Gnomon cannot handle `optimize` with an `out` of a narrower dtype"
+            _g.require(fits, "unsupported", message)
         _g.require(fits, "type-mismatch", "{} cannot be cast by the rule '{}'", result, casting)
         return deliver(np.asarray(result, out.dtype), out)
     if result.ndim == 0:

@@ -28,6 +28,13 @@ def cycled(values, shape):
     return _g.reshape_copy(values[_g.iota(count) % len(values)], shape)
 
 
+def _refuse_floats(index):
+    """NumPy truncates those that are not in an array, but has deprecated that."""
+    if _g.is_number(index) or (type(index) is list and len(index) > 0):
+        message = "Gnomon cannot handle a float as an index into `flat`"
+        _g.require(np.asarray(index).dtype.kind != "f", "unsupported", message)
+
+
 class flatiter(_Builtin):
     """The one part is the array. Each iteration starts from its first element."""
 
@@ -50,11 +57,13 @@ class flatiter(_Builtin):
         return self.copy() != other
 
     def __getitem__(self, index):
+        _refuse_floats(index)
         if _g.is_number(index):
             return self.base[element_index(self.base, index)]
         return flattened(self.base)[index].copy()
 
     def __setitem__(self, index, values):
+        _refuse_floats(index)
         a = self.base
         if _g.is_number(index):
             a[element_index(a, index)] = values

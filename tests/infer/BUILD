@@ -8,6 +8,7 @@ gnomon_test(
         "//infer",
         "//library",
         "//parse",
+        "//pipeline:stages",
         "//testing:matchers",
     ],
 )

@@ -1,6 +1,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "gnomon/pipeline/pipeline.h"
 #include "gnomon/testing/matchers.h"
 #include "gtest/gtest.h"
 
@@ -36,6 +37,24 @@ def f(x, n):
 )",
                        "f", {"float", "int"}),
               FailsWith(Code::kUnsupported));
+}
+
+TEST(Choices, OfArraysThatGrowWithEachCallAreRefusedSoon) {
+  const Input input = Function(R"(
+def f(z, k):
+    def recur():
+        nonlocal z
+        if k > 0:
+            z = z % 29
+        if k > 1:
+            z[0] = k
+        recur()
+    recur()
+)",
+                               "f", {"i64[N]", "int"});
+  const Compilation analysis = Pipeline::Analysis().WithLimits({.steps = 50'000}).Inspect(input);
+  ASSERT_EQ(analysis.diagnostics.size(), 1);
+  EXPECT_THAT(analysis.diagnostics[0].message, ::testing::HasSubstr("keep changing their form"));
 }
 
 }  // namespace

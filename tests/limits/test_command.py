@@ -72,6 +72,15 @@ def test_a_source_without_end():
     assert status == 2 and "more than 67108864 bytes (the limit `source-bytes`)" in output
 
 
+@pytest.mark.parametrize("line", [b"x = 1\n", b"\r\n"])
+def test_an_import_that_is_too_large(line):
+    Path("big.py").write_bytes(b"x = 1\n" + line * 1000)
+    Path("q.py").write_text("import big\ndef main():\n    return big.x\n")
+    assert gnomon("run", "q.py:main") == (0, "1\n")
+    status, output = gnomon("run", "q.py:main", "--limit", "source-bytes=100")
+    assert status == 1 and "more than 100 bytes (the limit `source-bytes`)" in output
+
+
 def test_limits_are_set_by_name():
     words = ("run", "p.py:double", "--arg", "größe=@x.npy", "--limit")
     assert "(the limit `steps`)" in gnomon(*words, "steps=1")[1]

@@ -170,3 +170,8 @@ def predict(x):
 def test_what_is_unsupported_is_not_the_programs_fault(check, statement):
     source = HEAD + f"x = torch.ones(3)\n{statement}\nx.size(1)\n"
     assert findings(check(source), source) == [("unsupported", statement)]
+
+
+def test_an_attribute_that_is_resized_loses_its_shape(check):
+    source = HEAD + "m = nn.Module()\nm.buf = torch.ones(3)\nm.buf.resize_(3, 2)\nm.buf.size(1)\n"
+    assert findings(check(source), source) == [("unsupported", "m.buf.resize_(3, 2)")]

@@ -1,0 +1,47 @@
+// What NumPy accepts and Gnomon cannot do is `unsupported`: neither an error nor another answer.
+
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "gnomon/pipeline/pipeline.h"
+#include "gnomon/testing/matchers.h"
+#include "gtest/gtest.h"
+
+namespace gnomon::testing {
+namespace {
+
+Input OfMatrix(const std::string& body) {
+  return Function(absl::StrCat("import numpy as np\ndef f(m):\n    ", body), "f", {"f64[N, M]"});
+}
+
+TEST(Refusals, AFloatAsAnIndexIntoFlat) {
+  EXPECT_THAT(OfMatrix("return m.flat[1.0]"), FailsWith(Code::kUnsupported));
+  EXPECT_THAT(OfMatrix("m.flat[[1.0]] = 0"), FailsWith(Code::kUnsupported));
+  EXPECT_THAT(OfMatrix("return m.flat[[0, 1]]"), InfersType("f64[2]"));
+}
+
+TEST(Refusals, AnOptimizedEinsumIntoIntegers) {
+  const std::string call = "return np.einsum('ij,ij->i', m, m, out=np.zeros(len(m), int)";
+  EXPECT_THAT(OfMatrix(call + ", optimize=True)"), FailsWith(Code::kUnsupported));
+  EXPECT_THAT(OfMatrix(call + ")"), FailsWith(Code::kTypeMismatch));
+}
+
+TEST(Refusals, AChangeOfShapeOrOfAccessInPlace) {
+  for (const char* body : {"m.resize((2, 2, 2))\n    m[1, 1, 1]",
+                           "d = np.diag(m)\n    d.setflags(write=True)\n    d[0] = 1",
+                           "d = np.diag(m)\n    d.flags.writeable = True\n    d[0] = 1"}) {
+    const Compilation analysis = Pipeline::Analysis().Inspect(OfMatrix(body));
+    EXPECT_THAT(analysis.diagnostics,
+                ::testing::ElementsAre(::testing::Field(&Diagnostic::code, Code::kUnsupported)));
+  }
+}
+
+// It is a copy, unless the matrix is square.
+TEST(Refusals, AWriteToAReshapeThatIsAViewForEqualSizes) {
+  const Input input = OfMatrix("m.T.reshape(m.shape)[0, 0] = 9\n    assert m[0, 0] == 1");
+  EXPECT_THAT(input, Runs({Tensor::Of<double>({2, 3}, {1, 2, 3, 4, 5, 6})}));
+  EXPECT_THAT(input, ::testing::Not(Runs({Tensor::Of<double>({2, 2}, {1, 2, 3, 4})})));
+}
+
+}  // namespace
+}  // namespace gnomon::testing
