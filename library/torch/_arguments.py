@@ -1,8 +1,4 @@
-"""What PyTorch's functions share. They take tensors, work on the arrays inside, and wrap those.
-
-When a program is only checked, a function whose values are dear to interpret stops once it has
-checked its arguments, and returns `arbitrary` elements of the right type.
-"""
+"""How PyTorch's functions read their arguments: tensors become arrays, and options are checked."""
 
 import _gnomon as _g
 
@@ -136,72 +132,3 @@ def require_indices(indices, size):
         is_outside = _g.convert((indices < 0) | (indices >= size), I64)
         count = _g.reduce("sum", _g.full(indices.shape, is_outside), _g.unrolled(indices.ndim))
         _g.require(count == 0, "bad-index", "an index is out of range for a size of {}", size)
-
-
-def filled(shape, value, dtype):
-    return _g.full(shape, _g.convert(value, dtype))
-
-
-def arbitrary(shape, dtype):
-    """A tensor of whose elements nothing is known."""
-    return _g.tensor(_g.variable(_g.full(shape, _g.convert(0, dtype))))
-
-
-def arbitrary_number(dtype, what):
-    """What a check takes for a number that Gnomon does not keep."""
-    if not _g.only_checks():
-        return _g.unsupported(what)
-    return _g.item(_g.variable(_g.convert(0, dtype)))
-
-
-def dense(a):
-    """A new tensor in C order, as PyTorch returns most results."""
-    return _g.tensor(_g.reshape_copy(a, a.shape))
-
-
-def select(condition, a, b):
-    return _g.elementwise("select", condition, a, b)
-
-
-def reduce(kind, a, dims, keepdim=False):
-    result = _g.reduce(kind, a, dims) if a.ndim > 0 else a
-    if not keepdim:
-        return result
-    return _g.reshape_copy(result, [1 if k in dims else a.shape[k] for k in _g.unrolled(a.ndim)])
-
-
-def average(a, dims, keepdim=False):
-    return reduce("sum", a, dims, keepdim) / product([a.shape[k] for k in dims])
-
-
-def along(vector, dim, rank):
-    """The vector, shaped to broadcast along one axis."""
-    return _g.reshape_copy(vector, (len(vector), *(1,) * (rank - dim - 1)))
-
-
-def take(a, positions, dim):
-    return a[(*(slice(None),) * dim, positions)]
-
-
-def store(tensor, result):
-    """Finishes an operation in place."""
-    a, values = _g.elements(tensor), _g.elements(result)
-    if values.dtype is not a.dtype:
-        message = "the result is {}, which cannot be written in place to {}"
-        _g.require(category(values.dtype) <= category(a.dtype), "type-mismatch", message, values, a)
-        values = _g.convert(values, a.dtype)
-    _g.store_result(a, values)
-    return tensor
-
-
-class Picked(tuple):
-    """The elements that a function picks along an axis, and their positions."""
-
-    __incomplete__ = "n_fields n_sequence_fields n_unnamed_fields"
-
-    values = _part(0)
-    indices = _part(1)
-
-
-def picked(values, indices):
-    return _g.tuple((dense(values), dense(indices)), Picked)

@@ -3,7 +3,8 @@
 import _gnomon as _g
 import numpy as np
 
-from torch._arguments import I64, cast, dense, filled, float_dtype, number, numpy_dtype, sizes_of
+from torch._arguments import I64, cast, float_dtype, number, numpy_dtype, sizes_of
+from torch._results import dense, filled
 
 
 def _default_for(dtype):

@@ -6,7 +6,8 @@ from numpy.random._engines import LOW_HALF, unseeded_twister
 from numpy.random._sampling import hidden, outlined
 
 import torch
-from torch._arguments import F32, F64, I64, arbitrary, number, product
+from torch._arguments import F32, F64, I64, number, product
+from torch._results import arbitrary
 
 # Normal numbers are made from uniform ones in blocks of this many.
 _BLOCK = 16

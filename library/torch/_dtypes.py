@@ -3,11 +3,14 @@
 This module rebinds `bool`, `int` and `float`, as PyTorch does.
 """
 
+import builtins
+
 import _gnomon as _g
 import numpy as np
 
 import torch
-from torch._arguments import category, product
+from torch._arguments import BOOL, category, product
+from torch._results import arbitrary_number
 
 
 class dtype(_Builtin):
@@ -96,19 +99,31 @@ def iinfo(type):
 
 
 class device(_Builtin):
-    """Devices are not told apart: the backend decides where tensors are."""
+    """Only a name: the backend decides where tensors are. It is taken apart on demand, since a
+    program may well compute it."""
 
     def __new__(cls, type, index=None):
-        return _g.record(cls, "cpu")
+        if _g.is_unknown(type) or _g.is_unknown(index):
+            return _g.record(cls, "cpu")
+        if _g.is_number(type):
+            type, index = "cuda", type
+        return _g.record(cls, str(type) if index is None else f"{type}:{index}")
 
-    type = _part(0)
-    index = None
+    type = property(lambda self: str(self).partition(":")[0])
+
+    @property
+    def index(self):
+        digits = str(self).partition(":")[2]
+        return builtins.int(digits) if digits else None
 
     def __eq__(self, other):
-        return isinstance(other, device)
+        if not isinstance(other, device):
+            return False
+        # A tensor that was moved to another device still says that it is on the CPU.
+        return str(self) == str(other) or arbitrary_number(BOOL, "a comparison of devices")
 
     def __repr__(self):
-        return "cpu"
+        return _g.part(self, 0)
 
 
 class memory_format(_Builtin):

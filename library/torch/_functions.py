@@ -8,16 +8,8 @@ import numpy as np
 from numpy._assembly import Concatenation, Stacking, join
 
 import torch
-from torch._arguments import (
-    BOOL,
-    cast,
-    dense,
-    floats,
-    is_surely,
-    require_rank,
-    require_same_dtype,
-    select,
-)
+from torch._arguments import BOOL, cast, floats, is_surely, require_rank, require_same_dtype
+from torch._results import dense, select
 
 
 def is_tensor(obj):
@@ -124,6 +116,8 @@ def meshgrid(*tensors, indexing="ij"):
 def einsum(equation, *operands):
     if len(operands) == 1 and isinstance(operands[0], (tuple, list)):
         operands = operands[0]
+    if _g.is_tensor(equation):
+        return _g.unsupported("`einsum` with lists of numbers for subscripts")
     result = np.einsum(equation, *_g.promoted(False, *operands))
     # Where PyTorch leaves the axes depends on how it contracts.
     return _g.tensor(_g.laid_out(result, None) if result.ndim > 1 and len(operands) > 1 else result)

@@ -3,8 +3,8 @@
 import _gnomon as _g
 
 import torch
-from torch._arguments import store
 from torch._draws import draw_normal, draw_uniform
+from torch._results import store
 
 
 def _update(name, input, /, *args, **kwargs):

@@ -4,7 +4,8 @@ element is a view too, and that a slice cannot run backwards."""
 import _gnomon as _g
 import numpy as np
 
-from torch._arguments import BOOL, dense, require_same_dtype
+from torch._arguments import BOOL, require_same_dtype
+from torch._results import dense
 
 
 def _items(index):

@@ -6,7 +6,8 @@ This module rebinds `abs`, `pow` and `round`.
 import _gnomon as _g
 import numpy as np
 
-from torch._arguments import BOOL, INFINITY, as_floats, cast, category, dense, filled, select
+from torch._arguments import BOOL, INFINITY, as_floats, cast, category
+from torch._results import dense, filled, select
 
 
 def _same(formula, *operands):
@@ -149,6 +150,18 @@ def clamp_max(input, max):
 def _rounded(formula, input):
     a = _g.elements(input)
     return _g.tensor(_g.elementwise(formula, a) if _g.is_inexact(a) else _g.convert(a, a.dtype))
+
+
+def floor(input):
+    return _rounded("floor", input)
+
+
+def ceil(input):
+    return _rounded("ceil", input)
+
+
+def trunc(input):
+    return _rounded("trunc", input)
 
 
 def round(input, *, decimals=0):
@@ -296,15 +309,3 @@ greater_equal = ge
 less = lt
 less_equal = le
 not_equal = ne
-
-
-def floor(input):
-    return _rounded("floor", input)
-
-
-def ceil(input):
-    return _rounded("ceil", input)
-
-
-def trunc(input):
-    return _rounded("trunc", input)

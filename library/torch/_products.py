@@ -3,7 +3,8 @@
 import _gnomon as _g
 import numpy as np
 
-from torch._arguments import BOOL, dense, require_rank, require_same_dtype
+from torch._arguments import BOOL, require_rank, require_same_dtype
+from torch._results import dense
 
 
 def _factors(input, other):

@@ -3,7 +3,8 @@
 import _gnomon as _g
 
 import torch
-from torch._arguments import arbitrary_number, dim_of, require_shape, sizes_of
+from torch._arguments import dim_of, require_shape, sizes_of
+from torch._results import arbitrary_number
 
 
 def size(input, dim=None):

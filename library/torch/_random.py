@@ -4,15 +4,8 @@ import _gnomon as _g
 
 import torch
 from torch import _draws
-from torch._arguments import (
-    I64,
-    arbitrary,
-    float_dtype,
-    floats,
-    numpy_dtype,
-    require_rank,
-    sizes_of,
-)
+from torch._arguments import I64, float_dtype, floats, numpy_dtype, require_rank, sizes_of
+from torch._results import arbitrary
 
 Generator = _draws.Generator
 

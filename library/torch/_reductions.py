@@ -10,21 +10,14 @@ from torch._arguments import (
     BOOL,
     I64,
     INFINITY,
-    along,
-    arbitrary,
-    average,
     cast,
-    dense,
     dim_of,
     dims_of,
-    filled,
     floats,
     numpy_dtype,
-    picked,
     product,
-    reduce,
-    select,
 )
+from torch._results import along, arbitrary, average, dense, filled, picked, reduce, select
 
 
 def _widened(input, dtype):

@@ -3,21 +3,18 @@
 import _gnomon as _g
 import numpy as np
 
-from torch import _arguments
+from torch import _results
 from torch._arguments import (
     BOOL,
     I64,
-    along,
-    arbitrary,
-    dense,
     dim_of,
     replaced,
     require_indices,
     require_same_dtype,
     require_shape,
-    take,
 )
 from torch._indexing import add_items
+from torch._results import along, arbitrary, dense, take
 
 
 def _indices(index):
@@ -177,7 +174,7 @@ def masked_fill(input, mask, value):
     if _g.is_tensor(value):
         _g.require(value.ndim == 0, "shape-mismatch", "a fill is one number, not {}", value)
         value = _g.elements(value)
-    return dense(_arguments.select(mask, _g.convert(value, a.dtype), a))
+    return dense(_results.select(mask, _g.convert(value, a.dtype), a))
 
 
 def masked_select(input, mask):

@@ -4,18 +4,8 @@ import _gnomon as _g
 import numpy as np
 from numpy._ordering import permuted, stable_order
 
-from torch._arguments import (
-    I64,
-    INFINITY,
-    arbitrary,
-    cast,
-    dense,
-    dim_of,
-    floats,
-    picked,
-    replaced,
-    select,
-)
+from torch._arguments import I64, INFINITY, cast, dim_of, floats, replaced
+from torch._results import arbitrary, dense, picked, select
 
 
 def _ranked(input, dim, descending, start=0, count=None):

@@ -5,8 +5,9 @@ import numpy as np
 
 import torch
 from torch import _absent, _indexing, _pointwise
-from torch._arguments import BOOL, arbitrary, arbitrary_number, store
+from torch._arguments import BOOL
 from torch._dtypes import Size, device, dtype
+from torch._results import arbitrary, arbitrary_number, store
 
 
 def _operate(function, ufunc, tensor, other):

@@ -4,7 +4,8 @@ import _gnomon as _g
 import numpy as np
 import scipy
 
-from torch._arguments import as_floats, cast, select
+from torch._arguments import as_floats, cast
+from torch._results import select
 
 
 def _apply(formula, input):

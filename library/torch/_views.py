@@ -4,15 +4,8 @@ import _gnomon as _g
 import numpy as np
 
 import torch
-from torch._arguments import (
-    dense,
-    dim_of,
-    dims_of,
-    is_surely,
-    product,
-    replaced,
-    sizes_of,
-)
+from torch._arguments import dim_of, dims_of, is_surely, product, replaced, sizes_of
+from torch._results import dense
 
 
 def numel(input):

@@ -3,7 +3,8 @@
 import _gnomon as _g
 import numpy as np
 
-from torch._arguments import as_floats, dense, float_dtype
+from torch._arguments import as_floats, float_dtype
+from torch._results import dense
 
 
 def fft(input, n=None, dim=-1, norm=None):

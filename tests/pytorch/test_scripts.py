@@ -172,6 +172,35 @@ def test_what_is_unsupported_is_not_the_programs_fault(check, statement):
     assert findings(check(source), source) == [("unsupported", statement)]
 
 
+@pytest.mark.parametrize(
+    "statements",
+    [
+        "missing, unexpected = m.load_state_dict({}, strict=False)\nassert missing[1] == 'bias'",
+        "assert m.load_state_dict(m.state_dict()).unexpected_keys == []",
+        "m.state_dict().move_to_end('weight')",
+        "d = torch.device('cuda:1')\nassert (d.type, d.index, str(d)) == ('cuda', 1, 'cuda:1')",
+        "assert torch.optim.RMSprop(m.parameters(), 0.1, 0.9).param_groups[0]['alpha'] == 0.9",
+        "assert torch.optim.SGD(m.parameters()).defaults['maximize'] is False",
+        "assert torch.optim.Adam(m.named_parameters()).param_groups[0]['params'][0].ndim == 2",
+    ],
+)
+def test_what_surrounds_a_model_is_as_in_pytorch(check, statements):
+    assert check(f"{HEAD}m = nn.Linear(3, 2)\n{statements}\n")["diagnostics"] == []
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "step = torch.optim.Adam([x]).state_dict()['state'][0]['step']",
+        "rows = list(torch.utils.data.DataLoader(x, batch_size=None))",
+        "total = torch.einsum(x, [0], [])",
+    ],
+)
+def test_what_the_library_does_not_keep_is_unsupported(check, statement):
+    source = HEAD + f"x = torch.ones(3)\n{statement}\n"
+    assert findings(check(source), source) == [("unsupported", statement)]
+
+
 def test_an_attribute_that_is_resized_loses_its_shape(check):
     source = HEAD + "m = nn.Module()\nm.buf = torch.ones(3)\nm.buf.resize_(3, 2)\nm.buf.size(1)\n"
     assert findings(check(source), source) == [("unsupported", "m.buf.resize_(3, 2)")]

@@ -2,7 +2,7 @@
 
 import _gnomon as _g
 
-from torch._arguments import arbitrary
+from torch._results import arbitrary
 
 from .function import Function
 from .grad_mode import enable_grad, inference_mode, no_grad, set_grad_enabled

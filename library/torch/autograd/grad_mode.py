@@ -4,7 +4,8 @@ from contextlib import ContextDecorator
 
 import _gnomon as _g
 
-from torch._arguments import BOOL, arbitrary_number
+from torch._arguments import BOOL
+from torch._results import arbitrary_number
 
 # (whether gradients are recorded, the modes before that). No type depends on it.
 _modes = (True, None)

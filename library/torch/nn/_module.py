@@ -1,5 +1,7 @@
 """Modules and parameters. Nothing is registered: parts are found among the attributes."""
 
+from collections import OrderedDict, namedtuple
+
 import _gnomon as _g
 
 import torch
@@ -75,6 +77,9 @@ def _collect_modules(found, module, prefix):
             _collect_modules(found, child, _joined(prefix, name))
 
 
+_IncompatibleKeys = namedtuple("_IncompatibleKeys", "missing_keys unexpected_keys")
+
+
 def _load(entries, state, strict):
     for name, tensor in entries:
         _g.require(name in state or not strict, "missing-key", "the state has no '{}'", name)
@@ -83,6 +88,10 @@ def _load(entries, state, strict):
             tensor.copy_(state[name])
     for name in state if strict else ():
         _g.require(name in dict(entries), "bad-value", "the module has no '{}'", name)
+    if strict:
+        return _IncompatibleKeys([], [])
+    missing = [name for name, _ in entries if name not in state]
+    return _IncompatibleKeys(missing, [name for name in state if name not in dict(entries)])
 
 
 class Module:
@@ -182,10 +191,10 @@ class Module:
         ]
 
     def state_dict(self):
-        return dict(self._state())
+        return OrderedDict(self._state())
 
     def load_state_dict(self, state_dict, strict=True):
-        _load(self._state(), state_dict, strict)
+        return _load(self._state(), state_dict, strict)
 
     def apply(self, fn):
         for _, child in _g.distinct(self._children()):

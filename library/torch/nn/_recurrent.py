@@ -3,7 +3,8 @@
 import _gnomon as _g
 
 import torch
-from torch._arguments import arbitrary, dense, filled, require_rank, require_shape, select
+from torch._arguments import require_rank, require_shape
+from torch._results import arbitrary, dense, filled, select
 from torch.nn import functional as F
 from torch.nn._module import _Layer
 from torch.nn._weights import redraw, uniform

@@ -2,8 +2,9 @@
 
 import _gnomon as _g
 
-from torch._arguments import filled, float_dtype
+from torch._arguments import float_dtype
 from torch._draws import draw_uniform
+from torch._results import filled
 from torch.nn._module import Parameter
 
 

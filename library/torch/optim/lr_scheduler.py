@@ -2,7 +2,9 @@
 
 import _gnomon as _g
 
-from torch._arguments import F64, arbitrary_number
+from torch._arguments import F64
+from torch._results import arbitrary_number
+from torch.optim import _PartialState
 
 
 def _some_rate():
@@ -27,7 +29,7 @@ class LRScheduler:
     get_lr = get_last_lr
 
     def state_dict(self):
-        return {"base_lrs": self.base_lrs, "last_epoch": self.last_epoch}
+        return _PartialState(base_lrs=self.base_lrs, last_epoch=self.last_epoch)
 
     def load_state_dict(self, state_dict):
         pass

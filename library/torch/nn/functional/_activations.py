@@ -3,7 +3,8 @@
 import _gnomon as _g
 
 import torch
-from torch._arguments import along, floats, select
+from torch._arguments import floats
+from torch._results import along, select
 
 
 def _result(values, input, inplace):

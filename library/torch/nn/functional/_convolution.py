@@ -2,7 +2,8 @@
 
 import _gnomon as _g
 
-from torch._arguments import along, arbitrary, filled, product, require_rank, require_shape
+from torch._arguments import product, require_rank, require_shape
+from torch._results import along, arbitrary, filled
 from torch.nn.functional._windows import (
     at_offset,
     batched,

@@ -3,7 +3,8 @@
 import _gnomon as _g
 
 import torch
-from torch._arguments import arbitrary, floats, require_same_dtype, require_shape
+from torch._arguments import floats, require_same_dtype, require_shape
+from torch._results import arbitrary
 
 
 def _centres(count, dtype, align_corners):

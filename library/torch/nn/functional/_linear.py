@@ -3,13 +3,8 @@
 import _gnomon as _g
 
 import torch
-from torch._arguments import (
-    I64,
-    arbitrary,
-    require_indices,
-    require_rank,
-    select,
-)
+from torch._arguments import I64, require_indices, require_rank
+from torch._results import arbitrary, select
 
 
 def linear(input, weight, bias=None):

@@ -5,16 +5,13 @@ import _gnomon as _g
 import torch
 from torch._arguments import (
     I64,
-    along,
-    arbitrary,
     floats,
     is_surely,
-    reduce,
     require_indices,
     require_same_dtype,
     require_shape,
-    select,
 )
+from torch._results import along, arbitrary, reduce, select
 from torch.nn.functional._activations import logsigmoid
 
 

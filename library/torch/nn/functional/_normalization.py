@@ -2,17 +2,8 @@
 
 import _gnomon as _g
 
-from torch._arguments import (
-    F32,
-    along,
-    arbitrary,
-    average,
-    dense,
-    floats,
-    product,
-    require_same_dtype,
-    require_shape,
-)
+from torch._arguments import F32, floats, product, require_same_dtype, require_shape
+from torch._results import along, arbitrary, average, dense
 
 
 def _moments(a, dims):

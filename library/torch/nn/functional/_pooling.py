@@ -3,21 +3,8 @@
 import _gnomon as _g
 import numpy as np
 
-from torch._arguments import (
-    I64,
-    INFINITY,
-    along,
-    arbitrary,
-    average,
-    dense,
-    each,
-    filled,
-    floats,
-    is_surely,
-    product,
-    reduce,
-    select,
-)
+from torch._arguments import I64, INFINITY, each, floats, is_surely, product
+from torch._results import along, arbitrary, average, dense, filled, reduce, select
 from torch.nn.functional._windows import (
     at_offset,
     batched,

@@ -3,7 +3,8 @@
 import _gnomon as _g
 import numpy as np
 
-from torch._arguments import F32, I64, along, arbitrary, dense, each, replaced, select, take
+from torch._arguments import F32, I64, each, replaced
+from torch._results import along, arbitrary, dense, select, take
 from torch.nn.functional._pooling import _adaptive_pool
 from torch.nn.functional._windows import padded
 

@@ -2,7 +2,8 @@
 
 import _gnomon as _g
 
-from torch._arguments import each, filled, product
+from torch._arguments import each, product
+from torch._results import filled
 
 # A kernel with at most this many offsets is unrolled, so that its reads fuse into one loop.
 _MAX_UNROLLED = 9

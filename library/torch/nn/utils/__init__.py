@@ -3,7 +3,8 @@
 import _gnomon as _g
 
 import torch
-from torch._arguments import F32, arbitrary
+from torch._arguments import F32
+from torch._results import arbitrary
 
 
 def clip_grad_norm_(parameters, max_norm, norm_type=2.0, error_if_nonfinite=False, foreach=None):
