@@ -8,8 +8,10 @@ import subprocess
 import sys
 import tempfile
 import threading
+import traceback
 import types
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -136,38 +138,45 @@ class Oracle:
         self.main.__globals__["np"] = np
         return outcome
 
+    def watch(self, visit: Callable[[types.FrameType], None]) -> None:
+        """Runs the call, and visits each line of the program."""
+
+        def trace(frame: types.FrameType, event: str, argument: Any) -> Any:
+            if frame.f_code.co_filename != FILE:
+                return None
+            visit(frame)
+            return trace
+
+        sys.settrace(trace)
+        self.run(0)
+        sys.settrace(None)
+
     def reaches(self, line: int, begin: int, end: int) -> bool:
         """Whether the call runs an instruction within those columns."""
         steps = set()
 
-        def trace(frame: Any, event: str, argument: Any) -> Any:
-            if frame.f_code.co_filename != FILE:
-                return None
+        def visit(frame: types.FrameType) -> None:
             frame.f_trace_opcodes = True
             steps.add((frame.f_code, frame.f_lasti // 2))
-            return trace
 
         sys._getframe().f_trace_opcodes = True  # CPython 3.12 asks this of some frame beforehand.
-        sys.settrace(trace)
-        self.run(0)
-        sys.settrace(None)
+        self.watch(visit)
         positions = [list(code.co_positions())[step] for code, step in steps]
         return any(at == line and begin <= (a or 0) <= (b or 0) <= end for at, _, a, b in positions)
+
+    def fails_at(self, line: int) -> bool:
+        frames = traceback.extract_tb(getattr(self.outcome, "__traceback__", None))
+        return [frame.lineno for frame in frames if frame.filename == FILE][-1:] == [line]
 
     def explodes(self) -> bool:
         """Whether some variable grows so large that it swamps the other terms of a gradient."""
         sizes: list[float] = []
 
-        def trace(frame: Any, event: str, argument: Any) -> Any:
-            if frame.f_code.co_filename != FILE:
-                return None
+        def visit(frame: types.FrameType) -> None:
             floats = filter(is_float, leaves(list(frame.f_locals.values())))
             sizes.extend(np.max(np.abs(value), initial=0) for value in floats)
-            return trace
 
-        sys.settrace(trace)
-        self.run(0)
-        sys.settrace(None)
+        self.watch(visit)
         return not np.max(sizes) < 1e9
 
     def compare(self, actual: Any) -> None:
@@ -248,7 +257,7 @@ class Judge:
         sizes = SIZES if is_symbolic else [CONSTANT_SIZES[seed // 6 % len(CONSTANT_SIZES)]] * 2
         try:
             oracles = [Oracle(program, arguments_for(rng, *pair), rng) for pair in sizes]
-        except SyntaxError:
+        except (SyntaxError, NameError):  # Shrinking may break the top level.
             return Verdict("rejected")
         n, m = ("N", "M") if is_symbolic else sizes[0]
         request = {
@@ -263,16 +272,19 @@ class Judge:
             self.log.seek(0)
             return Verdict("crash", self.log.read()[:2000])
         with np.errstate(all="ignore"):
-            verdict = _static_verdict(program, answer, oracles[0])
+            verdict = _static_verdict(program, answer, oracles)
             # A slip may relate two symbols. They never stretch, whatever sizes a call has.
             return verdict or _verdict_of_runs(answer, oracles if program.is_valid else oracles[:2])
 
 
-def _static_verdict(program: Program, answer: Json, large: Oracle) -> Verdict | None:
+def _static_verdict(program: Program, answer: Json, oracles: list[Oracle]) -> Verdict | None:
+    large = oracles[0]
     errors = [e for e in answer["errors"] + answer["check"] if e["code"] != "unsupported"]
+    # A program that is valid for large sizes may fail in a branch that only small ones take.
+    is_valid = program.is_valid and not any(o.fails_at(e["line"]) for o in oracles for e in errors)
     if errors and not isinstance(large.outcome, Exception):
         for error in errors:
-            if program.is_valid or large.reaches(error["line"], *error["columns"]):
+            if is_valid or large.reaches(error["line"], *error["columns"]):
                 return Verdict("false error", f"line {error['line']}: {error['message']}")
     if "runs" in answer:
         return None

@@ -30,6 +30,13 @@ def test_what_once_failed(judge, case):
         assert verdict.kind == "agrees", verdict
 
 
+def test_an_error_that_only_small_sizes_reach_is_no_false_one(judge):
+    source = HEAD + "    if M > 0:\n        return k\n    return k % M\n"
+    assert judge.verdict(Program(source), 1).kind == "rejected"
+    hidden = HEAD + "    if s > 99:\n        return x + y\n"
+    assert judge.verdict(Program(hidden), 1).kind == "false error"
+
+
 def test_the_oracle_notices_small_faults():
     rng = np.random.default_rng(0)
     oracle = Oracle(Program(HEAD + "    return x * s\n"), arguments_for(rng, 3, 2), rng)
