@@ -57,6 +57,14 @@ class Reversed(torch.autograd.Function):
     @staticmethod
     def backward(ctx, gradient):
         return -ctx.scale * gradient * ctx.saved_tensors[0], None
+class Ones(nn.Linear):
+    def reset_parameters(self):
+        nn.init.ones_(self.weight)
+        nn.init.normal_(self.bias)
+class Quiet(nn.BatchNorm1d):
+    def reset_parameters(self):
+        super().reset_parameters()
+        nn.init.constant_(self.weight, 0.1)
 """
 
 

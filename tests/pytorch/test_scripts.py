@@ -201,6 +201,19 @@ def test_what_the_library_does_not_keep_is_unsupported(check, statement):
     assert findings(check(source), source) == [("unsupported", statement)]
 
 
+@pytest.mark.parametrize(
+    ("hook", "statement"),
+    [
+        ("get_extra_state", "state = A().state_dict()"),
+        ("_load_from_state_dict", "nn.Sequential(A()).load_state_dict({})"),
+        ("_apply", "a = A().double()"),
+    ],
+)
+def test_a_hook_that_would_not_be_called_is_unsupported(check, hook, statement):
+    source = f"{HEAD}class A(nn.Module):\n    def {hook}(self, *args): pass\n{statement}\n"
+    assert findings(check(source), source) == [("unsupported", statement)]
+
+
 def test_an_attribute_that_is_resized_loses_its_shape(check):
     source = HEAD + "m = nn.Module()\nm.buf = torch.ones(3)\nm.buf.resize_(3, 2)\nm.buf.size(1)\n"
     assert findings(check(source), source) == [("unsupported", "m.buf.resize_(3, 2)")]

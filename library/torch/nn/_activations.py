@@ -2,7 +2,7 @@
 
 from torch.nn import functional as F
 from torch.nn._module import _Layer
-from torch.nn._weights import constant
+from torch.nn._weights import constant, refill, start
 
 
 class ReLU(_Layer):
@@ -194,8 +194,12 @@ class LogSoftmax(_Layer):
 
 class PReLU(_Layer):
     def __init__(self, num_parameters=1, init=0.25, device=None, dtype=None):
-        self.num_parameters = num_parameters
+        self.num_parameters, self.init = num_parameters, init
         self.weight = constant((num_parameters,), init, dtype)
+        start(self)
+
+    def reset_parameters(self):
+        refill(self.weight, self.init)
 
     def forward(self, input):
         return F.prelu(input, self.weight)

@@ -5,7 +5,7 @@ import _gnomon as _g
 from torch._arguments import each, product
 from torch.nn import functional as F
 from torch.nn._module import _Layer
-from torch.nn._weights import redraw, uniform
+from torch.nn._weights import blank, redraw, start
 
 
 class _ConvNd(_Layer):
@@ -21,8 +21,8 @@ class _ConvNd(_Layer):
             (in_channels, out_channels) if self.transposed else (out_channels, in_channels)
         )
         shape = (rows, depth // groups, *self.kernel_size)
-        self.weight = uniform(shape, product(shape[1:]), dtype)
-        self.bias = uniform((out_channels,), product(shape[1:]), dtype) if bias else None
+        self.weight = blank(shape, dtype)
+        self.bias = blank((out_channels,), dtype) if bias else None
 
     def reset_parameters(self):
         redraw((self.weight, self.bias), product(self.weight.shape[1:]))
@@ -48,6 +48,7 @@ class _Conv(_ConvNd):
         window = (kernel_size, stride, padding, dilation)
         self._make(in_channels, out_channels, window, groups, bias, dtype)
         self.padding_mode = padding_mode
+        start(self)
 
     def _margins(self):
         if self.padding == "same":
@@ -87,6 +88,7 @@ class _ConvTranspose(_ConvNd):
         window = (kernel_size, stride, padding, dilation)
         self._make(in_channels, out_channels, window, groups, bias, dtype)
         self.output_padding = each(output_padding, self._rank)
+        start(self)
 
     def _shortfall(self, input, output_size, k):
         span = self.dilation[k] * (self.kernel_size[k] - 1) + 1

@@ -5,7 +5,7 @@ import _gnomon as _g
 import torch
 from torch.nn import functional as F
 from torch.nn._module import Parameter, _Layer
-from torch.nn._weights import redraw, uniform
+from torch.nn._weights import blank, redraw, start
 
 
 class Identity(_Layer):
@@ -19,8 +19,9 @@ class Identity(_Layer):
 class Linear(_Layer):
     def __init__(self, in_features, out_features, bias=True, device=None, dtype=None):
         self.in_features, self.out_features = in_features, out_features
-        self.weight = uniform((out_features, in_features), in_features, dtype)
-        self.bias = uniform((out_features,), in_features, dtype) if bias else None
+        self.weight = blank((out_features, in_features), dtype)
+        self.bias = blank((out_features,), dtype) if bias else None
+        start(self)
 
     def reset_parameters(self):
         redraw((self.weight, self.bias), self.in_features)
@@ -49,8 +50,12 @@ class Bilinear(_Layer):
     ):
         self.in1_features, self.in2_features = in1_features, in2_features
         self.out_features = out_features
-        self.weight = uniform((out_features, in1_features, in2_features), in1_features, dtype)
-        self.bias = uniform((out_features,), in1_features, dtype) if bias else None
+        self.weight = blank((out_features, in1_features, in2_features), dtype)
+        self.bias = blank((out_features,), dtype) if bias else None
+        start(self)
+
+    def reset_parameters(self):
+        redraw((self.weight, self.bias), self.in1_features)
 
     def forward(self, input1, input2):
         return F.bilinear(input1, input2, self.weight, self.bias)
@@ -71,11 +76,21 @@ class Embedding(_Layer):
     ):
         self.num_embeddings, self.embedding_dim = num_embeddings, embedding_dim
         self.padding_idx, self.max_norm = padding_idx, max_norm
+        if padding_idx is not None:
+            _g.position(padding_idx, num_embeddings)
         if _weight is None:
-            _weight = torch.randn(num_embeddings, embedding_dim, dtype=dtype)
-            if padding_idx is not None:
-                _weight[padding_idx] = 0
-        self.weight = Parameter(_weight)
+            self.weight = blank((num_embeddings, embedding_dim), dtype)
+            start(self)
+        else:
+            self.weight = Parameter(_weight)
+
+    def reset_parameters(self):
+        self.weight.detach().normal_()
+        self._fill_padding_idx_with_zero()
+
+    def _fill_padding_idx_with_zero(self):
+        if self.padding_idx is not None:
+            self.weight.detach()[self.padding_idx] = 0
 
     @classmethod
     def from_pretrained(cls, embeddings, freeze=True, padding_idx=None):

@@ -190,10 +190,18 @@ class Module:
             for name, tensor in (*module._own_parameters(), *module._own_buffers(False))
         ]
 
+    def _is_plain(self, *hooks):
+        """Whether no module in the tree has one of these methods, which PyTorch would call."""
+        return not any([_g.class_has(type(m), hook) for _, m in self._tree() for hook in hooks])
+
     def state_dict(self):
+        if not self._is_plain("_save_to_state_dict", "get_extra_state"):
+            return _g.unsupported("a module that saves its state in its own way")
         return OrderedDict(self._state())
 
     def load_state_dict(self, state_dict, strict=True):
+        if not self._is_plain("_load_from_state_dict", "set_extra_state"):
+            return _g.unsupported("a module that loads its state in its own way", self)
         return _load(self._state(), state_dict, strict)
 
     def apply(self, fn):
@@ -232,6 +240,8 @@ class Module:
                 dtype = target.dtype if _g.is_tensor(target) else target
         if dtype is None:
             return self
+        if not self._is_plain("_apply"):
+            return _g.unsupported("a module that converts its tensors in its own way", self)
         for parameter in self.parameters():
             if parameter.is_floating_point():
                 parameter._array = _g.unwrapped(parameter.to(dtype=dtype))

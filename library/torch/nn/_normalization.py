@@ -5,14 +5,20 @@ import _gnomon as _g
 import torch
 from torch.nn import functional as F
 from torch.nn._module import _Layer
-from torch.nn._weights import constant
+from torch.nn._weights import constant, refill, start
 
 
 def _as_shape(sizes):
     return (sizes,) if _g.is_number(sizes) else (*sizes,)
 
 
-class LayerNorm(_Layer):
+class _Affine(_Layer):
+    def reset_parameters(self):
+        refill(self.weight, 1)
+        refill(self.bias, 0)
+
+
+class LayerNorm(_Affine):
     def __init__(
         self,
         normalized_shape,
@@ -26,6 +32,7 @@ class LayerNorm(_Layer):
         self.eps, self.elementwise_affine = eps, elementwise_affine
         self.weight = constant(shape, 1, dtype) if elementwise_affine else None
         self.bias = constant(shape, 0, dtype) if elementwise_affine and bias else None
+        start(self)
 
     def forward(self, input):
         return F.layer_norm(input, self.normalized_shape, self.weight, self.bias, self.eps)
@@ -38,12 +45,16 @@ class RMSNorm(_Layer):
         shape = self.normalized_shape = _as_shape(normalized_shape)
         self.eps, self.elementwise_affine = eps, elementwise_affine
         self.weight = constant(shape, 1, dtype) if elementwise_affine else None
+        start(self)
+
+    def reset_parameters(self):
+        refill(self.weight, 1)
 
     def forward(self, x):
         return F.rms_norm(x, self.normalized_shape, self.weight, self.eps)
 
 
-class GroupNorm(_Layer):
+class GroupNorm(_Affine):
     def __init__(self, num_groups, num_channels, eps=1e-5, affine=True, device=None, dtype=None):
         message = "{} channels do not make {} equal groups"
         _g.require(num_channels % num_groups == 0, "bad-value", message, num_channels, num_groups)
@@ -51,12 +62,13 @@ class GroupNorm(_Layer):
         self.eps, self.affine = eps, affine
         self.weight = constant((num_channels,), 1, dtype) if affine else None
         self.bias = constant((num_channels,), 0, dtype) if affine else None
+        start(self)
 
     def forward(self, input):
         return F.group_norm(input, self.num_groups, self.weight, self.bias, self.eps)
 
 
-class _Tracking(_Layer):
+class _Tracking(_Affine):
     """A normalization of each channel, which may keep running statistics."""
 
     _buffer_names = (("running_mean", True), ("running_var", True), ("num_batches_tracked", True))
@@ -80,6 +92,16 @@ class _Tracking(_Layer):
             self.running_mean = torch.zeros(num_features, dtype=dtype)
             self.running_var = torch.ones(num_features, dtype=dtype)
             self.num_batches_tracked = torch.zeros((), dtype=torch.int64)
+        start(self)
+
+    def reset_running_stats(self):
+        refill(self.running_mean, 0)
+        refill(self.running_var, 1)
+        refill(self.num_batches_tracked, 0)
+
+    def reset_parameters(self):
+        self.reset_running_stats()
+        super().reset_parameters()
 
     def _require_rank(self, input):
         rank = _g.elements(input).ndim

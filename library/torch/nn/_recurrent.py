@@ -7,7 +7,7 @@ from torch._arguments import require_rank, require_shape
 from torch._results import arbitrary, dense, filled, select
 from torch.nn import functional as F
 from torch.nn._module import _Layer
-from torch.nn._weights import redraw, uniform
+from torch.nn._weights import blank, redraw, start
 from torch.nn.utils.rnn import PackedSequence
 
 _NAMES = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
@@ -62,7 +62,7 @@ class _Recurrent(_Layer):
         rows = {"LSTM": 4, "GRU": 3}.get(self.mode, 1) * self.hidden_size
         shapes = ((rows, inputs), (rows, self.hidden_size), (rows,), (rows,))
         for k in _g.unrolled(4 if self.bias else 2):
-            setattr(self, _NAMES[k] + suffix, uniform(shapes[k], self.hidden_size, dtype))
+            setattr(self, _NAMES[k] + suffix, blank(shapes[k], dtype))
 
     def _weights(self, suffix):
         return [
@@ -103,6 +103,7 @@ class RNNCellBase(_Recurrent):
     def __init__(self, input_size, hidden_size, bias=True, device=None, dtype=None):
         self.input_size, self.hidden_size, self.bias = input_size, hidden_size, bias
         self._add_weights("", input_size, dtype)
+        start(self)
 
     def forward(self, input, hx=None):
         weights = self._weights("")
@@ -152,6 +153,7 @@ class RNNBase(_Recurrent):
             inputs = input_size if layer == 0 else hidden_size * len(self._directions())
             for direction in self._directions():
                 self._add_weights(f"_l{layer}{direction}", inputs, dtype)
+        start(self)
 
     def _directions(self):
         return ("", "_reverse") if self.bidirectional else ("",)

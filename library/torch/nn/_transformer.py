@@ -12,7 +12,7 @@ from torch.nn._containers import ModuleList
 from torch.nn._linear import Dropout, Linear
 from torch.nn._module import _Layer
 from torch.nn._normalization import LayerNorm
-from torch.nn._weights import constant
+from torch.nn._weights import constant, start
 
 
 def _additive(mask, like):
@@ -50,20 +50,24 @@ class MultiheadAttention(_Layer):
             setattr(self, name + "_proj_weight", weight)
         self.in_proj_bias = constant((3 * embed_dim,), 0, dtype) if bias else None
         self.out_proj = Linear(embed_dim, embed_dim, bias, dtype=dtype)
+        start(self, "_reset_parameters")
+
+    def _reset_parameters(self):
         for _, parameter in self._own_parameters():
             if parameter.ndim == 2:
                 init.xavier_uniform_(parameter)
-        if bias:
+        if self.in_proj_bias is not None:
+            init.zeros_(self.in_proj_bias)
             init.zeros_(self.out_proj.bias)
 
     def _heads(self, k, input):
         """Projects a batch of sequences, and puts the heads before the steps."""
-        start, width = k * self.embed_dim, self.embed_dim
+        first, width = k * self.embed_dim, self.embed_dim
         if self.in_proj_weight is None:
             weight = (self.q_proj_weight, self.k_proj_weight, self.v_proj_weight)[k]
         else:
-            weight = self.in_proj_weight.narrow(0, start, width)
-        bias = None if self.in_proj_bias is None else self.in_proj_bias.narrow(0, start, width)
+            weight = self.in_proj_weight.narrow(0, first, width)
+        bias = None if self.in_proj_bias is None else self.in_proj_bias.narrow(0, first, width)
         projected = F.linear(input, weight, bias)
         return projected.unflatten(-1, (self.num_heads, self.head_dim)).transpose(1, 2)
 
@@ -257,6 +261,9 @@ class Transformer(_Layer):
         layer = TransformerDecoderLayer(*sizes, *options)
         self.decoder = TransformerDecoder(layer, num_decoder_layers, norms[1])
         self.d_model, self.nhead, self.batch_first = d_model, nhead, batch_first
+        start(self, "_reset_parameters")
+
+    def _reset_parameters(self):
         for parameter in self.parameters():
             if parameter.ndim > 1:
                 init.xavier_uniform_(parameter)
