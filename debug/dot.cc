@@ -183,17 +183,12 @@ class DotWriter {
         absl::StrAppend(&edges_, "v", source.FirstOfNode(), ":o",
                         source.number - source.FirstOfNode(), ":s -> ", id, ":i", ports.size(),
                         ":n [label=\" ", Escaped(legend_.TypeOf(value)), "\"");
-        if (HoldsNan(value)) absl::StrAppend(&edges_, " color=\"", kNanColour, "\"");
+        if (!trace_.IsFinite(value)) absl::StrAppend(&edges_, " color=\"", kNanColour, "\"");
         edges_ += "]\n";
       }
       ports.push_back(absl::StrCat("<i", ports.size(), ">", Field({text})));
     }
     return ports.empty() ? "" : absl::StrCat("{", absl::StrJoin(ports, "|"), "}|");
-  }
-
-  bool HoldsNan(ValueRef value) const {
-    const Statistics* statistics = trace_.StatisticsOf(value);
-    return statistics != nullptr && !statistics->is_finite();
   }
 
   void Draw(Box box) {
@@ -212,7 +207,7 @@ class DotWriter {
       lines.push_back(trace_.Measurement(value));
       lines.emplace_back(trace_.AnnotationOf(value));
       ports.push_back(absl::StrCat("<o", ports.size(), ">", Field(port)));
-      holds_nan |= HoldsNan(value);
+      holds_nan |= !trace_.IsFinite(value);
     }
     absl::StrAppend(&boxes_, id, " [id=", id, " label=\"{", InputPorts(box, id),
                     Field(box.caption));

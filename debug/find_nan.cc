@@ -139,7 +139,7 @@ class NanTracker final : public reference::Observer {
 
   Shadow ResultOf(const ir::Node& node, Environment& environment) {
     const Datum& result = environment[node.result()];
-    if (Computes(node.op) && IsFinite(reference::TensorOf(result).value())) return {};
+    if (Computes(node.op) && IsFinite(ElementsOf(result))) return {};
     Shadow inherited = Inherit(node, passing_, operands_, result, environment);
     if (node.op == Op::kAddAt) return SettleWindow(std::move(inherited), node, environment);
     if (!Computes(node.op)) return inherited;
@@ -148,7 +148,7 @@ class NanTracker final : public reference::Observer {
 
   Shadow Settle(const Shadow& inherited, ir::ValueId value, Environment& environment) {
     if (!HasElements(environment[value])) return {};
-    return Settle(inherited, value, reference::TensorOf(environment[value]).value());
+    return Settle(inherited, value, ElementsOf(environment[value]));
   }
 
   // Clears the marks of finite elements. The value is itself the origin of each other element that
@@ -171,7 +171,7 @@ class NanTracker final : public reference::Observer {
 
   // The same for the elements that an `add_at` changed, at no more than their cost.
   Shadow SettleWindow(Shadow inherited, const ir::Node& node, Environment& environment) {
-    const Tensor base = reference::TensorOf(environment[node.result()]).value();
+    const Tensor base = ElementsOf(environment[node.result()]);
     const auto& window = node.get<ir::AxisMap>();
     const std::vector<int64_t> positions = PositionsIn(window, base.sizes(), environment);
     const Tensor sums = Gather(base, positions, environment.Evaluate(window.sizes));
@@ -196,7 +196,7 @@ class NanTracker final : public reference::Observer {
                                     .result = x,
                                     .inherited = inherited};
     for (const Datum& operand : operands_) {
-      execution.operands.push_back(reference::TensorOf(operand).value());
+      execution.operands.push_back(ElementsOf(operand));
     }
     return origins_.Add(std::move(execution));
   }

@@ -103,8 +103,7 @@ std::string OpeningTag(const Trace& trace, const std::vector<ValueRef>& values) 
     }
     boxes.insert(is_backward ? boxes.end() : boxes.begin(),
                  absl::StrCat("v", trace.legend()[value].FirstOfNode()));
-    const Statistics* statistics = trace.StatisticsOf(value);
-    holds_nan |= statistics != nullptr && !statistics->is_finite();
+    holds_nan |= !trace.IsFinite(value);
   }
   forward.insert(forward.end(), backward.begin(), backward.end());
   return absl::StrCat("<span", holds_nan ? " class=\"nan\"" : "", " data-boxes=\"",

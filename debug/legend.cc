@@ -139,6 +139,12 @@ std::string Legend::IdOf(ValueRef value) const {
   return std::string(ir::NameOf(*entry.node));
 }
 
+bool Legend::IsCalled(ValueRef value, std::string_view name) const {
+  const Entry& entry = (*this)[value];
+  return entry.variable == name ||
+         (!entry.is_parameter && OperationOf(*value.function, *entry.node) == name);
+}
+
 std::string Legend::TypeOf(ValueRef value) const {
   const ir::Type& type = value.function->TypeOf((*this)[value].typed);
   return type.MapDims([&](const Dim& dim) { return Named(*value.function, dim); }).ToString();

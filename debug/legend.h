@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -53,6 +54,8 @@ class Legend {
   const std::string& NameOf(const ir::Function& function) const;
   // "#7", or the text of a literal.
   std::string IdOf(ValueRef value) const;
+  // Whether that variable of the user's holds it, or that operation makes it.
+  bool IsCalled(ValueRef value, std::string_view name) const;
   std::string TypeOf(ValueRef value) const;
   ir::Site SiteOf(ValueRef value) const;
   // The operation with what its operands do not tell: "sum over axis 1", "call loss".

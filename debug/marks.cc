@@ -19,7 +19,6 @@ using reference::Datum;
 using reference::IsNull;
 using Sizes = Tensor::Sizes;
 
-Tensor ElementsOf(const Datum& datum) { return reference::TensorOf(datum).value(); }
 Number ElementAt(const Tensor& x, int64_t position) { return x.At(x.rank() == 0 ? 0 : position); }
 int64_t IndexOf(const Datum& datum) { return std::get<Number>(datum).AsInt(); }
 
@@ -185,7 +184,7 @@ Mark MarkAt(const Shadow& shadow, int64_t position) {
 
 Tensor OwnMarks(Shadow shadow, const Sizes& sizes) {
   if (IsNull(shadow)) return Tensor::Zeros(kI64, sizes).value();
-  return reference::Unshared(reference::TensorOf(std::move(shadow)).value()).value();
+  return reference::Unshared(ElementsOf(std::move(shadow))).value();
 }
 
 void ForEachMark(const Shadow& shadow, absl::FunctionRef<void(Mark)> visit) {

@@ -56,4 +56,6 @@ bool HasElements(const Datum& datum) {
   return std::holds_alternative<Number>(datum) || std::holds_alternative<Tensor>(datum);
 }
 
+Tensor ElementsOf(Datum datum) { return reference::TensorOf(std::move(datum)).value(); }
+
 }  // namespace gnomon::debug

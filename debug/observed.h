@@ -25,6 +25,8 @@ std::unique_ptr<Executable> Supervised(std::shared_ptr<const ir::Program> progra
 
 // Whether the datum is a scalar or an array.
 bool HasElements(const reference::Datum& datum);
+// Those elements.
+Tensor ElementsOf(reference::Datum datum);
 
 }  // namespace gnomon::debug
 

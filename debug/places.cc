@@ -20,6 +20,10 @@ std::string PlaceOf(Span span) {
   return span.source == nullptr ? "" : absl::StrCat(span.source->name(), ":", span.position().line);
 }
 
+std::string PlaceAndPassOf(const ir::Site& site) {
+  return PlaceOf(site) + (site.pass == ir::Pass::kBackward ? " backward" : "");
+}
+
 std::string Excerpt(Span span) {
   if (span.source == nullptr) return "";
   const std::string_view text = span.text();

@@ -15,6 +15,8 @@ namespace gnomon::debug {
 
 // "model.py:14", or nothing if there is no source.
 std::string PlaceOf(Span span);
+// The same, and then "backward" for a part of a derivative.
+std::string PlaceAndPassOf(const ir::Site& site);
 // The start of a span's first line.
 std::string Excerpt(Span span);
 

@@ -19,7 +19,7 @@ using reference::Schedule;
 constexpr size_t kMaxIndentation = 20;
 
 std::string Contents(const Datum& datum) {
-  if (HasElements(datum)) return Brief(reference::TensorOf(datum).value());
+  if (HasElements(datum)) return Brief(ElementsOf(datum));
   const std::vector<Datum>* items = reference::ItemsOf(datum);
   return items == nullptr ? "null" : absl::StrCat("<", items->size(), " items>");
 }
@@ -39,8 +39,7 @@ std::string StepLog::Show(ir::ValueId value, const Datum& datum) const {
 
 void StepLog::Write(std::string_view text, const ir::Site& site) const {
   const std::string indentation(2 * std::min(scopes_.size(), kMaxIndentation), ' ');
-  write_(absl::StrCat(indentation, text, "  ", PlaceOf(site),
-                      site.pass == ir::Pass::kBackward ? " backward" : "", "\n"));
+  write_(absl::StrCat(indentation, text, "  ", PlaceAndPassOf(site), "\n"));
 }
 
 void StepLog::Enter(const ir::Function& function, const Schedule& region,

@@ -69,7 +69,7 @@ class Trace::Recorder final : public reference::Observer {
       auto& [statistics, annotation, has_run] = trace_.records_[entry.number];
       has_run = true;
       if (!HasElements(environment[id])) continue;
-      const Tensor x = reference::TensorOf(environment[id]).value();
+      const Tensor x = ElementsOf(environment[id]);
       const uint64_t run = statistics.executions + statistics.skipped + 1;
       if (statistics.elements >= kElementsBeforeSampling && x.rank() > 0 &&
           !ComputesAllElements(entry) && !std::has_single_bit(run)) {
@@ -111,12 +111,7 @@ absl::StatusOr<Trace> Trace::Run(ir::Program program, std::span<const Value> arg
 std::vector<ValueRef> Trace::Find(std::string_view variable_or_operation) const {
   std::vector<ValueRef> found;
   for (const ValueRef value : legend().numbered()) {
-    const Legend::Entry& entry = legend()[value];
-    if (entry.variable == variable_or_operation ||
-        (!entry.is_parameter &&
-         OperationOf(*value.function, *entry.node) == variable_or_operation)) {
-      found.push_back(value);
-    }
+    if (legend().IsCalled(value, variable_or_operation)) found.push_back(value);
   }
   return found;
 }
@@ -129,6 +124,11 @@ const Trace::Record* Trace::RecordOf(ValueRef value) const {
 const Statistics* Trace::StatisticsOf(ValueRef value) const {
   const Record* record = RecordOf(value);
   return record != nullptr && record->statistics.executions > 0 ? &record->statistics : nullptr;
+}
+
+bool Trace::IsFinite(ValueRef value) const {
+  const Statistics* statistics = StatisticsOf(value);
+  return statistics == nullptr || statistics->is_finite();
 }
 
 std::string Trace::Measurement(ValueRef value) const {

@@ -45,6 +45,8 @@ class Trace {
   std::vector<ValueRef> Find(std::string_view variable_or_operation) const;
   // Null for a literal, for a list or a record, and for what never ran.
   const Statistics* StatisticsOf(ValueRef value) const;
+  // False if it ever held a NaN or an infinity.
+  bool IsFinite(ValueRef value) const;
   // The statistics as text, or "not run". It is empty if there is nothing to tell.
   std::string Measurement(ValueRef value) const;
 

@@ -67,10 +67,6 @@ std::string Columns(std::initializer_list<std::string_view> all) {
   return absl::StrJoin(filled, "  ");
 }
 
-std::string Where(const ir::Site& site) {
-  return PlaceOf(site) + (site.pass == ir::Pass::kBackward ? " backward" : "");
-}
-
 class TreePrinter {
  public:
   TreePrinter(const Trace& trace, int depth)
@@ -85,7 +81,8 @@ class TreePrinter {
     }
     function.Walk(ir::Function::kBody, [&](const ir::Node& node) {
       if (node.op != Op::kCheck && node.op != Op::kPrint && node.op != Op::kBreakpoint) return;
-      absl::StrAppend(&text_, Columns({legend_.Describe(function, node), Where(node.span)}), "\n");
+      absl::StrAppend(&text_,
+                      Columns({legend_.Describe(function, node), PlaceAndPassOf(node.span)}), "\n");
       if (depth_ > 0) Push(OperandsOf(node), {});
       Drain();
     });
@@ -158,8 +155,8 @@ class TreePrinter {
   std::string Line(ValueRef value) const {
     const bool is_literal = legend_[value].number < 0;
     return Columns({legend_.Describe(value), legend_.TypeOf(value),
-                    is_literal ? "" : Where(legend_.SiteOf(value)), trace_.Measurement(value),
-                    trace_.AnnotationOf(value)});
+                    is_literal ? "" : PlaceAndPassOf(legend_.SiteOf(value)),
+                    trace_.Measurement(value), trace_.AnnotationOf(value)});
   }
 
   const Trace& trace_;
@@ -174,15 +171,12 @@ class TreePrinter {
 
 bool Picks(std::string_view filter, const Trace& trace, ValueRef value) {
   const Legend& legend = trace.legend();
-  const Legend::Entry& entry = legend[value];
   const ir::Site site = legend.SiteOf(value);
-  const Statistics* statistics = trace.StatisticsOf(value);
-  if (filter == "nan") return statistics != nullptr && !statistics->is_finite();
+  if (filter == "nan") return !trace.IsFinite(value);
   if (filter == "backward") return site.pass == ir::Pass::kBackward;
   const std::string place = PlaceOf(site);
-  return filter == entry.variable || filter == legend.IdOf(value) || filter == place ||
-         place.ends_with(absl::StrCat("/", filter)) ||
-         (!entry.is_parameter && filter == OperationOf(*value.function, *entry.node));
+  return legend.IsCalled(value, filter) || filter == legend.IdOf(value) || filter == place ||
+         place.ends_with(absl::StrCat("/", filter));
 }
 
 }  // namespace

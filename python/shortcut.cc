@@ -15,15 +15,14 @@ namespace {
 
 using Kind = Snapshot::Kind;
 
-bool IsPlainArray(nb::handle object) {
-  const std::optional<ArrayFacts> facts = FactsOf(object);
+bool IsPlainArray(const std::optional<ArrayFacts>& facts) {
   return facts && facts->order == ArrayFacts::Order::kC && facts->is_writable &&
          !facts->sizes.empty();
 }
 
 bool IsPlainArgument(const Snapshot::Node& node) {
   return node.kind == Kind::kLiteral || node.kind == Kind::kNumber ||
-         (node.kind == Kind::kArray && IsPlainArray(node.object));
+         (node.kind == Kind::kArray && IsPlainArray(FactsOf(node.object)));
 }
 
 // Whether the object gives the same nodes for as long as the fields that are watched stay the same.
@@ -152,7 +151,7 @@ bool Shortcut::Argument::Accepts(nb::handle object) const {
   if (constant != nullptr) return PyObject_RichCompareBool(object.ptr(), constant, Py_EQ) == 1;
   if (kind != Kind::kArray) return true;
   const std::optional<ArrayFacts> facts = FactsOf(object);
-  return IsPlainArray(object) && facts->dtype == dtype && std::ranges::equal(facts->sizes, sizes);
+  return IsPlainArray(facts) && facts->dtype == dtype && std::ranges::equal(facts->sizes, sizes);
 }
 
 bool Shortcut::Accepts(nb::handle callee, nb::handle arguments, Leaves& leaves) const {

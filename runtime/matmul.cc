@@ -26,7 +26,7 @@ constexpr int64_t kBlockAlignment = 16;
 // Until the end of its scope, and on this thread.
 class Flushing {
  public:
-  explicit Flushing(bool flushes) : saved_(_mm_getcsr()), flushes_(flushes) {
+  explicit Flushing(bool flushes) : saved_(flushes ? _mm_getcsr() : 0), flushes_(flushes) {
     constexpr unsigned kOperandsAndResults = 0x8040;
     if (flushes_) _mm_setcsr(saved_ | kOperandsAndResults);
   }
@@ -62,7 +62,7 @@ class BatchedProduct {
     plain_ = tiny || !Blas::Accepts(At(a_, 0)) || !Blas::Accepts(At(b_, 0));
     const int parts =
         static_cast<int>(std::clamp<double>(2 * Work() / kMinParallelWork, 1, pool.threads()));
-    if (Multiplications() > kMaxSmallProduct) {
+    if (Multiplications() > kMaxSmallProduct && HasTiles(product_.dtype)) {
       scratch_ = NewArray(heap, kU8, {{parts * kTileScratchBytes}});
       if (scratch_ == nullptr) return false;
     }

@@ -262,11 +262,14 @@ void MultiplyInTiles(DType dtype, const Matrix& a, const Matrix& b, const Matrix
 
 namespace gnomon::runtime {
 
+bool HasTiles(DType dtype) {
+  return __builtin_cpu_supports("x86-64-v4") && (dtype == kF32 || dtype == kF64);
+}
+
 bool SuitsTiles(DType dtype, const Matrix& a, const Matrix& b, const Matrix& c) {
   constexpr int64_t kMinColumns = 32;
   constexpr int64_t kMaxSmallRows = 4 * kTileRows;
-  if (!__builtin_cpu_supports("x86-64-v4") || (dtype != kF32 && dtype != kF64)) return false;
-  if (a.columns < 2 || (c.rows == 1 && c.columns == 1)) return false;
+  if (!HasTiles(dtype) || a.columns < 2 || (c.rows == 1 && c.columns == 1)) return false;
   if (c.columns == 1) return b.row_stride == 1 && c.row_stride == 1;
   if (c.rows == 1) return a.column_stride == 1;
   if (c.columns < kMinColumns) return false;

@@ -14,7 +14,9 @@ namespace gnomon::runtime {
 inline constexpr int64_t kMaxSmallProduct = 1'000'000;
 inline constexpr int64_t kTileScratchBytes = 256 << 10;
 
-// Whether the processor and the sizes suit `MultiplyInTiles`. The operands are as BLAS takes them.
+// Whether `MultiplyInTiles` takes this dtype on this processor.
+bool HasTiles(DType dtype);
+// Whether the sizes too suit `MultiplyInTiles`. The operands are as BLAS takes them.
 bool SuitsTiles(DType dtype, const Matrix& a, const Matrix& b, const Matrix& c);
 // `c = a @ b`. Only a product that is not small needs the scratch space.
 void MultiplyInTiles(DType dtype, const Matrix& a, const Matrix& b, const Matrix& c, void* scratch);

@@ -26,8 +26,8 @@ Sizes KeptAxes(int rank, const std::vector<int>& reduced) {
   return kept;
 }
 
-Array Fold(std::string_view op, const Array& x, const Array& identity,
-           const std::vector<int>& axes) {
+Array ReduceBy(std::string_view op, const Array& x, const Array& identity,
+               const std::vector<int>& axes) {
   Sizes sizes;
   for (const int64_t axis : KeptAxes(x.rank(), axes)) sizes.push_back(x.sizes[axis]);
   return x.writer->Emit("reduce", {x, identity}, x.dtype, std::move(sizes),
@@ -42,7 +42,7 @@ Array Extremum(const Array& x, bool is_max, const std::vector<int>& axes) {
     const int64_t highest = x.dtype == kU64 ? -1 : range.highest;
     identity = Convert(x.writer->Int(is_max ? range.lowest : highest), x.dtype);
   }
-  return Fold(is_max ? "maximum" : "minimum", x, identity, axes);
+  return ReduceBy(is_max ? "maximum" : "minimum", x, identity, axes);
 }
 
 // The least position at which the extremum, or a NaN, stands.
@@ -133,9 +133,9 @@ Array Reduce(const Array& x, const ir::Reduction& reduction) {
   const Array wide = Convert(x, AccumulatorFor(x.dtype));
   switch (kind) {
     case Kind::kSum:
-      return Convert(Fold("add", wide, Like(wide, 0), axes), x.dtype);
+      return Convert(ReduceBy("add", wide, Like(wide, 0), axes), x.dtype);
     case Kind::kProduct:
-      return Convert(Fold("multiply", wide, Like(wide, 1), axes), x.dtype);
+      return Convert(ReduceBy("multiply", wide, Like(wide, 1), axes), x.dtype);
     case Kind::kMax:
     case Kind::kMin:
       return Convert(Extremum(wide, kind == Kind::kMax, axes), x.dtype);

@@ -103,7 +103,7 @@ class ModuleWriter {
     rest = rest.subspan(1);
     if (leaf.is_blank()) return like;
     if (leaf.array.sizes == like.sizes) return leaf.array;
-    translator_.Refuse(span_, "hold an array whose size changes at run time");
+    translator_.Refuse(span_, kChangingSize);
     return like;
   }
 

@@ -4,8 +4,8 @@
 
 #include "gnomon/backend/stablehlo/arrays.h"
 #include "gnomon/backend/stablehlo/module.h"
-#include "gnomon/core/routine.h"
 #include "gnomon/ir/primitive.h"
+#include "gnomon/ir/routine.h"
 #include "gnomon/validate/validate.h"
 
 namespace gnomon {
@@ -16,10 +16,8 @@ std::vector<std::string> MissingOperations() {
   for (const ir::Op op : {ir::Op::kPrint, ir::Op::kBreakpoint}) {
     names.emplace_back(ir::DefinitionOf(op).name);
   }
-  for (int i = 0; i <= static_cast<int>(Routine::kInverseRealFft); ++i) {
-    const ir::RoutineCall call{static_cast<Routine>(i)};
-    if (stablehlo::HasRoutine(call.routine)) continue;
-    names.emplace_back(ir::NameOf(ir::Node{.op = ir::Op::kRoutine, .attribute = call}));
+  for (const ir::RoutineDefinition& definition : ir::AllRoutines()) {
+    if (!stablehlo::HasRoutine(definition.routine)) names.emplace_back(definition.name);
   }
   return names;
 }

@@ -18,7 +18,12 @@ constexpr int64_t kMaxCapacity = int64_t{1} << 28;
 // No device holds this many elements, and XLA's own arithmetic on sizes would overflow.
 constexpr double kMaxElements = 0x1p48;
 
-constexpr std::string_view kChangingSize = "hold an array whose size changes at run time";
+ir::Formula FormulaFor(Dim::Atom::Kind kind) {
+  using enum ir::Formula;
+  if (kind == Dim::Atom::Kind::kFloorDiv) return kFloorDivide;
+  if (kind == Dim::Atom::Kind::kMod) return kModulo;
+  return kind == Dim::Atom::Kind::kMin ? kMinimum : kMaximum;
+}
 
 }  // namespace
 
@@ -200,7 +205,8 @@ Data Translator::Unpack(const ir::Node& node) {
 void Translator::Check(const ir::Node& node, const Array& condition, Code code,
                        const std::string& message) {
   if (condition.constant && condition.constant->AsBool()) return;
-  const auto [entry, is_new] = failure_numbers_.try_emplace(&node, failures_.size() + 1);
+  const auto [entry, is_new] = failure_numbers_.try_emplace(
+      {node.span.source, node.span.begin, message}, failures_.size() + 1);
   if (is_new) failures_.emplace_back(code, node.span, message);
   const Array number = writer_.Constant(Number::Of(entry->second));
   status_ = Select(condition | (status_ != Like(status_, 0)), status_, number);
@@ -244,17 +250,14 @@ Array Translator::ArrayOf(ValueId value) {
 }
 
 Array Translator::Evaluate(const Dim& dim) {
-  using enum ir::Formula;
-  // In the order of `Dim::Atom::Kind`, after the symbol.
-  constexpr ir::Formula kFormulas[] = {kFloorDivide, kModulo, kMinimum, kMaximum};
   Array sum = writer_.Int(dim.offset());
   for (const auto& [coefficient, factors] : dim.terms()) {
     Array product = writer_.Int(coefficient);
     for (const auto& atom : factors) {
-      product = product * (atom->kind == Dim::Atom::Kind::kSymbol
-                               ? ArrayOf(ir::ValueFor(atom->symbol))
-                               : Map(kFormulas[static_cast<int>(atom->kind) - 1],
-                                     {Evaluate(atom->left), Evaluate(atom->right)}));
+      product = product *
+                (atom->kind == Dim::Atom::Kind::kSymbol
+                     ? ArrayOf(ir::ValueFor(atom->symbol))
+                     : Map(FormulaFor(atom->kind), {Evaluate(atom->left), Evaluate(atom->right)}));
     }
     sum = sum + product;
   }

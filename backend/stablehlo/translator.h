@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -20,6 +21,8 @@
 #include "gnomon/validate/capabilities.h"
 
 namespace gnomon::stablehlo {
+
+inline constexpr std::string_view kChangingSize = "hold an array whose size changes at run time";
 
 class Translator {
  public:
@@ -84,7 +87,8 @@ class Translator {
   bool is_unreached_ = false;  // A check of the current region always fails.
   Array status_;
   std::vector<Diagnostic> failures_;
-  std::map<const ir::Node*, int32_t> failure_numbers_;
+  // Checks that have one place and one message, like the two bounds of an index, share a number.
+  std::map<std::tuple<const Source*, uint32_t, std::string>, int32_t> failure_numbers_;
   std::vector<Violation> violations_;
   // An inner loop resumes from the forms that it last found, so that nests are not exponential.
   std::map<Path, Data> loop_forms_;

@@ -19,7 +19,7 @@ namespace gnomon {
 namespace {
 
 // ATen keeps a set of axes in 64 bits, and a complex sum takes one more axis for the parts.
-constexpr int kMaxRank = 63;
+constexpr int kMaxAtenRank = 63;
 
 constexpr char kHowToGetIt[] =
     "in a checkout, `./bazelw build //cli:gnomon_full` makes a command that has it, and the file "
@@ -49,8 +49,9 @@ bool NeedsUnsignedArithmetic(ir::Formula formula) {
 
 void CheckNode(const ir::Node& node, const ir::Type& type, bool on_cpu,
                std::vector<Violation>& found) {
-  if (type.rank() > kMaxRank) {
-    found.push_back({node.span, absl::StrCat("hold an array of more than ", kMaxRank, " axes")});
+  if (type.rank() > kMaxAtenRank) {
+    found.push_back(
+        {node.span, absl::StrCat("hold an array of more than ", kMaxAtenRank, " axes")});
   }
   if (node.op == ir::Op::kElementwise && type.dtype() == kU64 && !type.is_scalar() &&
       NeedsUnsignedArithmetic(node.get<ir::Formula>())) {

@@ -48,6 +48,7 @@ pytest_test(
         "//cli:gnomon",
         "//docs:checking.md",
         "//docs:cli.md",
+        "//docs:differentiation.md",
         "//docs:limits.md",
         "//docs:pytorch.md",
         "//docs:stablehlo.md",

@@ -1,9 +1,11 @@
 """Follows pages of the manual from top to bottom, each in a folder with the files of docs/cli.md.
 
 A Python block that starts with its file's name is saved. Each `gnomon` or `python3` line of a shell
-block must succeed, and each `$` line of a text block must print what follows it.
+block must succeed, and each `$` line of a text block must print what follows it. A JSON block
+is what the last command printed.
 """
 
+import json
 import os
 import re
 import subprocess
@@ -16,7 +18,10 @@ import pytest
 PATH = os.pathsep.join(map(str, [Path("cli").absolute(), Path(sys.executable).parent, os.defpath]))
 PAGES = [
     "README.md",
-    *(f"docs/{name}.md" for name in ("checking", "limits", "pytorch", "stablehlo")),
+    *(
+        f"docs/{name}.md"
+        for name in ("checking", "differentiation", "limits", "pytorch", "stablehlo")
+    ),
 ]
 
 
@@ -38,6 +43,8 @@ def follow(page, folder):
     outputs = {}
     blocks = re.findall(r"^```(\w+)\n(.*?)^```$", Path(page).read_text("utf-8"), re.M | re.S)
     for language, text in blocks:
+        if language == "json":
+            assert json.loads(text) == json.loads([*outputs.values()][-1])
         if language == "python" and (name := re.match(r"# (\w+\.py)\n", text)):
             (folder / name[1]).write_text(text, "utf-8")
         for line in re.findall(r"^(?:gnomon|python3) .*", text if language == "sh" else "", re.M):

@@ -4,6 +4,7 @@ import argparse
 import collections
 import multiprocessing
 import os
+import resource
 import secrets
 import sys
 
@@ -12,6 +13,8 @@ from programs import Program, program_for
 from shrink import shrink
 
 MAX_REFUSED = 0.02
+# A slip may give an array one more axis in each iteration, until CPython has taken all memory.
+MAX_BYTES = 2 << 30
 _judges: dict[str, Judge] = {}
 
 
@@ -43,6 +46,7 @@ def main() -> int:
     seeds = range(options.seed, options.seed + options.count)
     tasks = [(options.driver, seed, not options.no_shrink) for seed in seeds]
     verdicts, examples = [], {}
+    resource.setrlimit(resource.RLIMIT_DATA, (MAX_BYTES, MAX_BYTES))
     with multiprocessing.Pool(options.jobs) as pool:
         for seed, verdict, source in pool.imap_unordered(_try, tasks):
             verdicts.append(verdict)

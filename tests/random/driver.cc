@@ -68,7 +68,8 @@ Json Encode(const std::vector<Diagnostic>& diagnostics) {
 
 Json Encode(const absl::Status& status) {
   const std::optional<Code> code = CodeOf(status);
-  return {{"fault", code ? InfoOf(*code).name : "internal"}, {"message", status.message()}};
+  const std::string_view other = absl::IsDeadlineExceeded(status) ? "timeout" : "internal";
+  return {{"fault", code ? InfoOf(*code).name : other}, {"message", status.message()}};
 }
 
 // The type as Python can hold a value against it: a union is a dict, and an array has its formulas.

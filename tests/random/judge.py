@@ -168,6 +168,11 @@ class Oracle:
         frames = traceback.extract_tb(getattr(self.outcome, "__traceback__", None))
         return [frame.lineno for frame in frames if frame.filename == FILE][-1:] == [line]
 
+    def is_long(self) -> bool:
+        lines: list[types.FrameType] = []
+        self.watch(lines.append)
+        return len(lines) > 10_000
+
     def explodes(self) -> bool:
         """Whether some variable grows so large that it swamps the other terms of a gradient."""
         sizes: list[float] = []
@@ -284,6 +289,8 @@ def _static_verdict(program: Program, answer: Json, oracles: list[Oracle]) -> Ve
     is_valid = program.is_valid and not any(o.fails_at(e["line"]) for o in oracles for e in errors)
     if errors and not isinstance(large.outcome, Exception):
         for error in errors:
+            if oracles[1].fails_at(error["line"]):
+                continue  # The first sizes happen to fit, as `N - 2` and `M` do.
             if is_valid or large.reaches(error["line"], *error["columns"]):
                 return Verdict("false error", f"line {error['line']}: {error['message']}")
     if "runs" in answer:
@@ -299,10 +306,13 @@ def _verdict_of_runs(answer: Json, oracles: list[Oracle]) -> Verdict:
             n, m = oracle.arguments[2].shape
             where = f"{name}, N={n}, M={m}: "
             fault = outcome["fault"] if isinstance(outcome, dict) else None
-            if fault == "internal":
+            if fault == "timeout" and name != "native" and oracle.is_long():
+                verdict = Verdict("refused", "too much work for the interpreter")
+                continue
+            if fault in ("internal", "timeout"):
                 return Verdict("crash", where + outcome["message"])
             if isinstance(oracle.outcome, Exception):
-                if fault is None:
+                if fault is None and not isinstance(oracle.outcome, MemoryError):
                     return Verdict("missed error", where + repr(oracle.outcome))
             elif fault == "unsupported":
                 verdict = Verdict("refused", outcome["message"].partition("]: ")[2].split("\n")[0])

@@ -37,6 +37,11 @@ def test_an_error_that_only_small_sizes_reach_is_no_false_one(judge):
     assert judge.verdict(Program(hidden), 1).kind == "false error"
 
 
+def test_sizes_that_fit_by_chance_make_no_error_false(judge):
+    program = Program(HEAD + "    return x[2:] + y\n", is_valid=False)
+    assert judge.verdict(program, 1).kind == "rejected"
+
+
 def test_the_oracle_notices_small_faults():
     rng = np.random.default_rng(0)
     oracle = Oracle(Program(HEAD + "    return x * s\n"), arguments_for(rng, 3, 2), rng)
