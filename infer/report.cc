@@ -146,6 +146,17 @@ bool IsGuessing(const Context& c) {
          std::ranges::any_of(c.state.frames[c.frame->index], &Term::is_unknown);
 }
 
+// An error speaks of large sizes. Where only an empty or a single row leads, a missing element or a
+// zero is left for the run to find.
+bool MayComeFromSmallSize(const Context& c, Code code) {
+  if (code != Code::kBadIndex && code != Code::kBadValue && code != Code::kZeroDivision)
+    return false;
+  return std::ranges::any_of(c.symbols, [&](const auto& symbol) {
+    return symbol.second.kind == SymbolInfo::Kind::kDeclared &&
+           c.state.facts.Proves(AtMost(ir::SymbolFor(symbol.first), 1));
+  });
+}
+
 bool IsUnrelated(const Context& c, const Condition& condition) {
   const auto is_declared = [&](const Symbol& symbol) {
     return c.SymbolKind(symbol) == SymbolInfo::Kind::kDeclared;
@@ -173,7 +184,8 @@ Term Fail(Context& c, Code code, const Phrase& phrase) {
   if (code == Code::kUnsupported) {
     Record(c, Finding::Kind::kUnsupported, code, phrase);
   } else {
-    Record(c, IsGuessing(c) ? Finding::Kind::kHazard : Finding::Kind::kError, code, phrase);
+    const bool is_certain = !IsGuessing(c) && !MayComeFromSmallSize(c, code);
+    Record(c, is_certain ? Finding::Kind::kError : Finding::Kind::kHazard, code, phrase);
   }
   EmitCheck(c, c.builder().Bool(false), code, phrase);
   return {};

@@ -249,7 +249,7 @@ def set_item(a, items, value):
         if value.ndim == 0 and axis + mask.ndim == view.ndim:
             view[...] = _g.elementwise("select", mask, stored(value, (), a.dtype), view)
             return
-        if len(items) == 1 and mask.ndim == a.ndim:
+        if len(items) == 1 and mask.ndim == a.ndim == view.ndim:
             message = "the values for a mask over the whole of {} must have one axis at most"
             _g.require(value.ndim <= 1, "type-mismatch", message, a)
     selection = _Selection(a, view, picks, place)

@@ -285,13 +285,11 @@ class Judge:
 def _static_verdict(program: Program, answer: Json, oracles: list[Oracle]) -> Verdict | None:
     large = oracles[0]
     errors = [e for e in answer["errors"] + answer["check"] if e["code"] != "unsupported"]
-    # A program that is valid for large sizes may fail in a branch that only small ones take.
-    is_valid = program.is_valid and not any(o.fails_at(e["line"]) for o in oracles for e in errors)
     if errors and not isinstance(large.outcome, Exception):
         for error in errors:
             if oracles[1].fails_at(error["line"]):
                 continue  # The first sizes happen to fit, as `N - 2` and `M` do.
-            if is_valid or large.reaches(error["line"], *error["columns"]):
+            if program.is_valid or large.reaches(error["line"], *error["columns"]):
                 return Verdict("false error", f"line {error['line']}: {error['message']}")
     if "runs" in answer:
         return None

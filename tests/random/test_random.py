@@ -30,9 +30,7 @@ def test_what_once_failed(judge, case):
         assert verdict.kind == "agrees", verdict
 
 
-def test_an_error_that_only_small_sizes_reach_is_no_false_one(judge):
-    source = HEAD + "    if M > 0:\n        return k\n    return k % M\n"
-    assert judge.verdict(Program(source), 1).kind == "rejected"
+def test_an_error_in_a_valid_program_is_false_even_if_no_call_reaches_it(judge):
     hidden = HEAD + "    if s > 99:\n        return x + y\n"
     assert judge.verdict(Program(hidden), 1).kind == "false error"
 
