@@ -13,4 +13,5 @@ pytest_test(
         "//examples:python_examples",
         "//python:package",
     ],
+    tags = ["extension"],
 )

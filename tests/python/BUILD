@@ -29,6 +29,7 @@ pytest_test(
         "benchmarks",
         "python",
     ],
+    tags = ["extension"],
 )
 
 gnomon_test(

@@ -169,9 +169,10 @@ class Oracle:
         return [frame.lineno for frame in frames if frame.filename == FILE][-1:] == [line]
 
     def is_long(self) -> bool:
+        """Any line may visit each element of the matrix, which the interpreter does one by one."""
         lines: list[types.FrameType] = []
         self.watch(lines.append)
-        return len(lines) > 10_000
+        return bool(len(lines) * self.arguments[2].size > 500_000)
 
     def explodes(self) -> bool:
         """Whether some variable grows so large that it swamps the other terms of a gradient."""
