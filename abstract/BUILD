@@ -35,6 +35,7 @@ gnomon_library(
     ],
     deps = [
         ":dim",
+        "//core:limits",
         "//core:value",
         "//third_party:boost",
     ],

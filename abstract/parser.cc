@@ -10,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "gnomon/core/limits.h"
 
 namespace gnomon {
 namespace {
@@ -17,7 +18,6 @@ namespace {
 // Far above any real type. They bound the stack, and the expansion of products of sums.
 constexpr int kMaxNesting = 64;
 constexpr int kMaxComplexity = 256;
-constexpr int kMaxRank = 64;
 
 // Recursive descent. After the first fault it consumes nothing, so every loop ends.
 class TypeParser {

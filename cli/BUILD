@@ -115,6 +115,7 @@ gnomon_library(
     deps = [
         ":files",
         "//core:diagnostic",
+        "//core:limits",
         "//core:value",
         "//third_party:json",
         "//third_party:libzip",

@@ -15,6 +15,7 @@
 #include "absl/strings/str_join.h"
 #include "gnomon/cli/file.h"
 #include "gnomon/cli/literal.h"
+#include "gnomon/core/limits.h"
 #include "gnomon/core/status_macros.h"
 
 namespace gnomon::cli {
@@ -25,7 +26,6 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr std::string_view kKindLetters = "buifc";  // In the order of `DTypeKind`.
 constexpr size_t kAlignment = 64;
-constexpr size_t kMaxRank = 64;             // NumPy's own limit.
 constexpr uint64_t kMaxHeaderSize = 65535;  // Only structured arrays have longer headers.
 
 template <typename... Parts>

@@ -9,6 +9,9 @@
 
 namespace gnomon {
 
+// NumPy's limit on the axes of an array.
+inline constexpr int kMaxRank = 64;
+
 // How large a program or a file may be, so that none can take unbounded time or memory to compile.
 // Each default is far above real use. docs/limits.md says what happens beyond it.
 struct Limits {

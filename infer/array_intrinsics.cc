@@ -23,9 +23,6 @@ namespace {
 
 using Args = const Terms&;
 
-// NumPy's limit. It also ends the descent into a list that holds itself.
-constexpr size_t kMaxRank = 64;
-
 const Array& ArrayArgument(const Term& term) { return *term.As<Array>(); }
 DType DTypeArgument(const Term& term) { return *term.As<DType>(); }
 
@@ -129,6 +126,7 @@ Term Literal(Context& c, Args args) {
   Shape shape;
   for (const Terms* rows = ElementsOf(c, args[0]); rows != nullptr;
        rows = ElementsOf(c, rows->front())) {
+    // The limit also ends the descent into a list that holds itself.
     if (rows->empty() || shape.size() == kMaxRank) return None();
     shape.emplace_back(std::ssize(*rows));
   }

@@ -192,7 +192,6 @@ std::optional<Shape> ShapeFrom(Context& c, std::string_view attribute, NodeId va
                                      : NewSymbol(c, {SymbolInfo::Kind::kCount}));
     return shape;
   }
-  constexpr int64_t kMaxRank = 64;
   const int64_t rank = attribute == "ndim" ? ConstantInt(known).value_or(0) : 0;
   if (rank <= 0 || rank > kMaxRank) return std::nullopt;
   while (std::ssize(shape) < rank) shape.push_back(NewSymbol(c, {SymbolInfo::Kind::kCount}));

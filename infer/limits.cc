@@ -11,8 +11,6 @@
 namespace gnomon::infer {
 namespace {
 
-constexpr int kMaxRank = 64;  // NumPy's own limit.
-
 Phrase NoRoom(const Limits& limits, const Shape& shape) {
   return {"cannot allocate an array of the shape {}, which takes " +
               limits.Exceeding(&Limits::array_bytes, "bytes"),

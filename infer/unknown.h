@@ -14,7 +14,7 @@ void Leak(Context& c, const Term& term);
 
 // A condition whose truth is unknown may be a test of the types of its variables.
 void ForgetTested(Context& c, graph::NodeId condition);
-// The variable no longer has a known value, if the node is one.
+// The variable no longer has a known value, if the node is one or a part of one.
 void ForgetVariable(Context& c, graph::NodeId id);
 
 // Goes past a statement without following it. It may have assigned, changed or tested whatever it

@@ -18,7 +18,7 @@ using ir::Op;
 using ir::ValueId;
 using Kind = ir::Reduction::Kind;
 
-constexpr int kMaxRank = 3;
+constexpr int kMaxRandomRank = 3;
 
 Dim OneLess(const Dim& size) { return Max(size - 1, 0); }
 Dim HalfOf(const Dim& size) { return FloorDiv(size + 1, 2); }
@@ -133,7 +133,7 @@ class Generator {
       window.indices[axis] = *Walk(size, count, static_cast<int>(window.sizes.size()), repeats);
       window.sizes.push_back(count);
     }
-    if (repeats && window.sizes.size() < kMaxRank && Below(3) == 0)
+    if (repeats && window.sizes.size() < kMaxRandomRank && Below(3) == 0)
       window.sizes.push_back(AnyOf(sizes_));
     return window;
   }
@@ -164,7 +164,7 @@ class Generator {
 
   ValueId Reshape(const Builder& b, ValueId x) {
     Shape shape = b.TypeOf(x).shape();
-    if (shape.size() < kMaxRank && Below(2) == 0) {
+    if (shape.size() < kMaxRandomRank && Below(2) == 0) {
       shape.insert(shape.begin() + Below(shape.size() + 1), 1);
     } else {
       std::ranges::reverse(shape);
