@@ -34,9 +34,11 @@ class Gnomon:
 
 
 @pytest.fixture
-def gnomon(tmp_path, monkeypatch):
+def gnomon(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
     # `dot` is beside the interpreter.
     path = [BINARY.parent, Path(sys.executable).parent, os.environ.get("PATH", os.defpath)]
     monkeypatch.setenv("PATH", os.pathsep.join(map(str, path)))
+    # It complains if it has nowhere to cache its fonts, as in a sandbox on a new machine.
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp()))
     return Gnomon()

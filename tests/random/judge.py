@@ -288,7 +288,7 @@ def _static_verdict(program: Program, answer: Json, oracles: list[Oracle]) -> Ve
     errors = [e for e in answer["errors"] + answer["check"] if e["code"] != "unsupported"]
     if errors and not isinstance(large.outcome, Exception):
         for error in errors:
-            if oracles[1].fails_at(error["line"]):
+            if not program.is_valid and oracles[1].fails_at(error["line"]):
                 continue  # The first sizes happen to fit, as `N - 2` and `M` do.
             if program.is_valid or large.reaches(error["line"], *error["columns"]):
                 return Verdict("false error", f"line {error['line']}: {error['message']}")
