@@ -86,12 +86,13 @@ def _load(entries, state, strict):
         if name in state:
             require_shape(_g.elements(state[name]), tensor.shape, "`" + name + "`")
             tensor.copy_(state[name])
+    own = dict(entries)
     for name in state if strict else ():
-        _g.require(name in dict(entries), "bad-value", "the module has no '{}'", name)
+        _g.require(name in own, "bad-value", "the module has no '{}'", name)
     if strict:
         return _IncompatibleKeys([], [])
     missing = [name for name, _ in entries if name not in state]
-    return _IncompatibleKeys(missing, [name for name in state if name not in dict(entries)])
+    return _IncompatibleKeys(missing, [name for name in state if name not in own])
 
 
 class Module:
