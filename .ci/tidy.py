@@ -2,7 +2,8 @@
 
 Nearly all of a file's time goes to its headers, so files that do not use each other's private names
 are joined into one. Joining can only add complaints: a batch that has any is halved and tried
-again, and only those of a single file count.
+again, and only those of a single file count. The libraries' headers that many files include are
+precompiled.
 """
 
 import os
@@ -10,11 +11,14 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 # Larger batches save little more, and cost more to halve.
 _MOST_FILES = 24
+# How many files must include a header for it to be precompiled.
+_COMMON = 8
 
 _NOT_CODE = re.compile(
     r'R"(\w*)\(.*?\)\1"|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])\'|//[^\n]*', re.S
@@ -30,6 +34,7 @@ _DECLARATION = re.compile(
 _ANYWHERE = re.compile(r"^(?:(?:using|namespace) (\w+) =|#define (\w+)|int (main)\()", re.M)
 _BORROWED = re.compile(r"^using [\w:]*::(\w+);", re.M)
 _INCLUDE = re.compile(r"^#include \S+", re.M)
+_OF_A_LIBRARY = re.compile(r'^#include (?:<\w+>|"(?:absl|gmock|gtest)/\S+)', re.M)
 
 
 class File:
@@ -82,6 +87,16 @@ def joined(batch: list[File]) -> str:
     return "".join(lines)
 
 
+def precompile(files: list[File], flags: list[str], output: str) -> list[str]:
+    """Returns the flags that use the result."""
+    uses = Counter(line for file in files for line in _OF_A_LIBRARY.findall(file.text))
+    text = "".join(f"{line}\n" for line, count in uses.items() if count >= _COMMON)
+    Path(f"{output}.h").write_text(text, "utf-8")
+    command = ["clang", *flags, "-fpch-instantiate-templates", "-c", "-x", "c++-header"]
+    subprocess.run([*command, f"{output}.h", "-o", output], check=True)
+    return [*flags, "-include-pch", output]
+
+
 def tidy(path: str, flags: list[str]) -> subprocess.CompletedProcess[str]:
     command = ["clang-tidy", "--quiet", "--config-file=.clang-tidy", path, "--", *flags]
     return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
@@ -104,10 +119,16 @@ def is_clean(batch: list[File], flags: list[str]) -> bool:
 
 def main(arguments: list[str]) -> int:
     end = arguments.index("--")
-    batches = batches_of([File(path) for path in arguments[:end]])
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        verdicts = list(pool.map(lambda batch: is_clean(batch, arguments[end + 1 :]), batches))
-    return 0 if all(verdicts) else 1
+    files = [File(path) for path in arguments[:end]]
+    tests = [file for file in files if file.folder == "tests"]
+    others = [file for file in files if file.folder != "tests"]
+    cores = len(os.sched_getaffinity(0))
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(cores) as pool:
+        verdicts = []
+        for name, group in (("tests", tests), ("others", others)):
+            flags = precompile(group, arguments[end + 1 :], f"{scratch}/{name}")
+            verdicts += [pool.submit(is_clean, batch, flags) for batch in batches_of(group)]
+    return 0 if all(verdict.result() for verdict in verdicts) else 1
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+load(":defs.bzl", "TEST_COPTS")
 load(":precompiled_header.bzl", "precompiled_header")
 
 package(default_visibility = ["//visibility:public"])
@@ -31,6 +32,7 @@ precompiled_header(
 
 precompiled_header(
     name = "test_headers",
+    copts = TEST_COPTS,
     headers = [
         "absl/container/flat_hash_map.h",
         "absl/status/statusor.h",

@@ -2,21 +2,25 @@
 
 _WARNINGS = ["-Wextra", "-Wno-missing-field-initializers", "-Wno-sign-compare", "-Werror"]
 
-def _compile_options(precompiled, copts):
-    header = Label("//tools:" + precompiled)
+# Optimizing the expansions of GoogleTest's macros takes longer than running them.
+TEST_COPTS = ["-O0"]
+
+def _compile_options(testonly, copts):
+    header = Label("//tools:test_headers" if testonly else "//tools:common_headers")
     return {
         "additional_compiler_inputs": [header],
-        "copts": _WARNINGS + ["-include-pch", "$(location %s)" % header] + copts,
+        "copts": _WARNINGS + ["-include-pch", "$(location %s)" % header] + (TEST_COPTS if testonly else []) + copts,
     }
 
-def gnomon_library(name, copts = [], precompiled = "common_headers", **kwargs):
+def gnomon_library(name, copts = [], testonly = False, **kwargs):
     """A library whose headers are included as `gnomon/<folder>/<file>.h`."""
     native.cc_library(
         name = name,
         include_prefix = "gnomon",
         strip_include_prefix = "/",
         linkstatic = True,
-        **(_compile_options(precompiled, copts) | kwargs)
+        testonly = testonly,
+        **(_compile_options(testonly, copts) | kwargs)
     )
 
 def gnomon_binary(name, srcs, deps = [], **kwargs):
@@ -30,7 +34,6 @@ def gnomon_test(name, srcs, deps = [], size = "small", **kwargs):
         name = name + "_cases",
         testonly = True,
         srcs = srcs,
-        precompiled = "test_headers",
         deps = deps + [Label("//third_party:gtest")],
         alwayslink = True,
     )

@@ -9,7 +9,7 @@ def _impl(ctx):
         cc_toolchain = toolchain,
         feature_configuration = features,
         use_pic = True,
-        user_compile_flags = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts,
+        user_compile_flags = ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts + ctx.attr.copts,
     )
     action = {"action_name": "c++-compile", "feature_configuration": features}
     output = ctx.actions.declare_file(ctx.label.name + ".pch")
@@ -30,7 +30,10 @@ def _impl(ctx):
 
 precompiled_header = rule(
     _impl,
-    attrs = {"headers": attr.string_list()},
+    attrs = {
+        "copts": attr.string_list(doc = "Its users must compile with these too."),
+        "headers": attr.string_list(),
+    },
     fragments = ["cpp"],
     toolchains = use_cpp_toolchain(),
 )

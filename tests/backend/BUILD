@@ -11,7 +11,6 @@ gnomon_library(
         "graphs.h",
         "random_program.h",
     ],
-    precompiled = "test_headers",
     visibility = [":__subpackages__"],
     deps = [
         "//backend",

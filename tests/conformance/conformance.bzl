@@ -7,8 +7,8 @@ def conformance_tests(name, backends = ["native", "reference"], size = "medium",
 
     Args:
       name: The folder.
-      backends: The names that `gnomon --backend` takes. `torch` needs PyTorch, and makes only the
-        checks that run something.
+      backends: The names that `gnomon --backend` takes. `torch` needs PyTorch. The checks that run
+        nothing are the same for all, so only the test of `reference` makes them.
       size: Of each test.
       peers: Whether the cases need PyTorch.
     """
@@ -23,6 +23,6 @@ def conformance_tests(name, backends = ["native", "reference"], size = "medium",
                 "$(rootpath run.py) %s/cases/%s" % (native.package_name(), name),
                 "--gnomon $(rootpath %s) --backend %s" % (gnomon, backend),
                 "--junit \"$XML_OUTPUT_FILE\"",
-            ] + (["--checks values,grad,raises"] if is_plugin else [])),
+            ] + ([] if backend == "reference" else ["--checks values,grad,raises"])),
             data = native.glob(["*.py", "cases/%s/**/*.py" % name]) + [gnomon],
         )

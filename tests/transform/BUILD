@@ -11,7 +11,6 @@ gnomon_library(
         "control_flow.h",
         "harness.h",
     ],
-    precompiled = "test_headers",
     deps = [
         "//backend/reference",
         "//ir",
