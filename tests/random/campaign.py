@@ -34,6 +34,11 @@ def _try(task: tuple[str, int, bool]) -> tuple[int, Verdict, str]:
     return seed, verdict if source == program.source else judged(source), source
 
 
+def _tally(verdicts: list[Verdict]) -> str:
+    counts = collections.Counter(one.kind for one in verdicts)
+    return ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--driver", required=True)
@@ -53,11 +58,12 @@ def main() -> int:
             examples[verdict.detail] = seed
             if verdict.is_fault:
                 print(f"# seed {seed}: {verdict.kind}: {verdict.detail}\n{source}", flush=True)
+            if len(verdicts) % 1000 == 0 and len(verdicts) < options.count:
+                print(f"so far {_tally(verdicts)}", flush=True)
     refusals = collections.Counter(one.detail for one in verdicts if one.kind == "refused")
     for reason, count in refusals.most_common(10):
         print(f"{count:6} refused, as seed {examples[reason]} is: {reason}")
-    counts = collections.Counter(one.kind for one in verdicts)
-    print(", ".join(f"{count} {kind}" for kind, count in counts.most_common()))
+    print(_tally(verdicts))
     return any(one.is_fault for one in verdicts) or refusals.total() > MAX_REFUSED * options.count
 
 

@@ -11,7 +11,7 @@ import threading
 import traceback
 import types
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,7 +24,8 @@ Json = Any
 SIZES = [(7, 5), (19, 10), (4, 4), (2, 1), (1, 3), (0, 2), (3, 0)]
 CONSTANT_SIZES = [(7, 5), (3, 2), (18, 33)]  # Arrays in registers, and longer than vectors.
 FILE = "program.py"
-SECONDS_FOR_AN_ANSWER = 60
+# A request is a check and an inference, and the limit `steps` lets each take a minute.
+SECONDS_FOR_AN_ANSWER = 180
 DIFFERENTIATED = ("x", "y", "m", "s")
 
 
@@ -138,7 +139,18 @@ class Oracle:
         self.main.__globals__["np"] = np
         return outcome
 
-    def watch(self, visit: Callable[[types.FrameType], None]) -> None:
+    def run_noisily(self, size: float) -> Any:
+        """Before each line, every element of every variable gets a relative error of its own."""
+        rng = np.random.default_rng(0)
+
+        def visit(frame: types.FrameType) -> None:
+            for value in leaves(list(frame.f_locals.values())):
+                if isinstance(value, np.ndarray) and is_float(value) and value.flags.writeable:
+                    value *= rng.normal(1, size, value.shape)
+
+        return self.watch(visit)
+
+    def watch(self, visit: Callable[[types.FrameType], None]) -> Any:
         """Runs the call, and visits each line of the program."""
 
         def trace(frame: types.FrameType, event: str, argument: Any) -> Any:
@@ -148,8 +160,9 @@ class Oracle:
             return trace
 
         sys.settrace(trace)
-        self.run(0)
+        outcome = self.run(0)
         sys.settrace(None)
+        return outcome
 
     def reaches(self, line: int, begin: int, end: int) -> bool:
         """Whether the call runs an instruction within those columns."""
@@ -188,8 +201,15 @@ class Oracle:
     def compare(self, actual: Any) -> None:
         """Rounding may change a result many times as much as nudging the arguments does."""
         epsilon = 1e-6 if self.is_narrow else 1e-13
+        try:
+            self.compare_within(actual, epsilon, [30, -100])
+        except DisagreementError:
+            # Chaos may end in a fixed point, and two nudged runs may both happen to find it.
+            self.compare_within(actual, epsilon, range(-100, 101, 10))
+
+    def compare_within(self, actual: Any, epsilon: float, steps: Iterable[int]) -> None:
         wanted, got = leaves(self.outcome), leaves(actual)
-        nudged = [leaves(self.run_roughly(step * epsilon)) for step in (30, -100)]
+        nudged = [leaves(self.run_roughly(step * epsilon)) for step in steps]
         if any(list(map(form, other)) != list(map(form, wanted)) for other in nudged):
             return
         if list(map(form, got)) != list(map(form, wanted)):
@@ -209,18 +229,23 @@ class Oracle:
     def compare_gradients(self, gradients: list[Any]) -> None:
         """Along one direction, where the sum of the result's floats is smooth."""
 
-        def total(step: float) -> float:
-            outcome = self.run(step)
+        def total(outcome: Any) -> float:
             parts = [np.nan] if isinstance(outcome, Exception) else leaves(outcome[0])
             return float(sum(np.sum(part) for part in parts if is_float(part)))
 
-        centre = total(0)
-        slopes = [(total(step) - centre) / step for step in (1e-6, -1e-6, 1e-7, -1e-7)]
+        centre = total(self.outcome)
+        slopes = [(total(self.run(step)) - centre) / step for step in (1e-6, -1e-6, 1e-7, -1e-7)]
         margin = 1e-4 * (1 + abs(slopes[0])) + 1e-7 * abs(centre)
         if not np.ptp(slopes) < margin:
             return
         ours = sum(np.sum(g * d) for g, d in zip(gradients, self.direction.values(), strict=True))
-        if not abs(ours - np.mean(slopes)) <= 3 * margin and not self.explodes():
+        error = abs(ours - np.mean(slopes))
+        if error <= 3 * margin or self.explodes():
+            return
+        # What magnifies noise has huge adjoints. They may cancel, as when an unstable stencil runs
+        # over equal elements, but their rounding errors do not.
+        noise = abs(total(self.run_noisily(1e-13)) - centre)
+        if not error <= noise:
             raise DisagreementError(f"a slope of {ours}, not {np.mean(slopes)}")
 
 

@@ -7,6 +7,8 @@ from programs import HEAD, Program, program_for
 from shrink import shrink
 
 CASES = sorted(Path(__file__).with_name("cases").glob("*.py"))
+# Chaos that may die out, and a stencil that magnifies rounding errors.
+ILL_CONDITIONED = [326229263215, 326229263561]
 
 
 @pytest.fixture(scope="module")
@@ -16,7 +18,7 @@ def judge():
     made.close()
 
 
-@pytest.mark.parametrize("seed", range(200))
+@pytest.mark.parametrize("seed", [*range(200), *ILL_CONDITIONED])
 def test_a_fixed_batch(judge, seed):
     program = program_for(seed)
     verdict = judge.verdict(program, seed)
