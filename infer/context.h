@@ -132,6 +132,7 @@ struct Context {
   const Context* caller = nullptr;
 
   ObjectId next_object = 0;
+  size_t survivors = 0;  // Of the last collection of garbage.
   Exit last_exit = kFallThrough;
   std::set<ObjectId> written;
   absl::flat_hash_map<ValueId, SymbolInfo> symbols;

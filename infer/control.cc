@@ -134,10 +134,12 @@ void Prune(Context& c, const SlotSet* live) {
 }
 
 void CollectGarbage(Context& c) {
+  if (c.state.heap.entries().size() < 2 * c.survivors) return;
   const Parting parting = Parting::BeforeStatement(c);
   const State before = std::move(c.state);
   std::vector<Phi> none;
   c.state = Joiner(c, parting, {Joiner::Side{&before}, Joiner::Side{&before}}, none).Join();
+  c.survivors = c.state.heap.entries().size();
 }
 
 bool Enter(Context& c, Outcome outcome) {

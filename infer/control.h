@@ -42,7 +42,8 @@ inline Outcome FallThrough(Context& c) { return Leave(c, kFallThrough); }
 Outcome Jump(Context& c, const Target& target);
 // Makes null the variables of the current frame that are not live.
 void Prune(Context& c, const SlotSet* live);
-// Between statements: drops the objects that nothing reaches, as every join does.
+// Between statements: drops the objects that nothing reaches, as every join does. It waits until
+// the heap has doubled, so that a long block with many live objects takes linear time.
 void CollectGarbage(Context& c);
 // Makes the outcome's only arm the current state. False if it has none.
 bool Enter(Context& c, Outcome outcome);

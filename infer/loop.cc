@@ -89,8 +89,9 @@ class FixedPoint {
   }
 
   // A loop of the library concerns the user only if it is a generator's, and so runs their code.
+  // What is found in an attempt that has revised the plan would be thrown away.
   void Rehearse(const State& entry, const Outcome& iteration) {
-    if (!c_.session.world.options().checks || c_.is_rehearsing ||
+    if (!c_.session.world.options().checks || c_.is_rehearsing || c_.session.plan_revised ||
         (c_.frame->in_library() && c_.frame->on_yield == nullptr))
       return;
     RehearseStart(c_, loop_, body_, entry);

@@ -144,6 +144,12 @@ TEST(LimitsTest, EachCanBeChanged) {
               HasSubstr("from 1 to 4000"));
 }
 
+TEST(LimitsTest, ALongBlockWithManyLiveObjectsTakesFewSteps) {
+  const Pipeline pipeline = Pipeline::For(ReferenceBackend()).WithLimits({.steps = 30'000});
+  const std::string text = Main("t = n", Repeat("; t = [t]", 10'000), "; return len(t)");
+  EXPECT_EQ(Compile(pipeline, text)->Call({5})->number()->AsInt(), 1);
+}
+
 TEST(LimitsTest, AViewTakesNoRoomButMustNotOverflow) {
   const Pipeline pipeline = Pipeline::Standard();
   for (const char* size : {"10**9", "n * 10**9"}) {
