@@ -149,6 +149,7 @@ class Function {
 
   struct Header {
     std::string name;
+    std::string qualifier;  // What `__qualname__` has before the name, such as "f.<locals>.".
     Span span;
     Kind kind = Kind::kPlain;  // A comprehension is a generator that the user did not name.
     std::vector<Parameter> parameters;

@@ -45,6 +45,8 @@ Term Inherited(Context& c, const Term& attribute, const Term& instance, Class* t
 
 Term FindInClass(Context& c, Class* type, const std::string& name) {
   if (name == "__name__") return Text(type->name);
+  if (name == "__qualname__" && !type->attributes.contains(name))
+    return Text(type->qualifier + type->name);
   if (name == "__module__" && !type->in_library && !type->attributes.contains(name)) {
     if (Module* module = c.session.world.ModuleOf(type->span.source))
       return FindGlobal(c, *module, "__name__");

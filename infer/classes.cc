@@ -185,7 +185,11 @@ Term DefineClass(Context& c, const Term& body, const Terms& bases) {
   const Compound& closure = *body.As<Compound>();
   const graph::Function::Header& header = closure.routine->function->header();
   const bool in_library = closure.routine->module->in_library();
-  return DefineClass(c, {.name = header.name, .span = header.span, .in_library = in_library}, bases,
+  Class head = {.name = header.name,
+                .qualifier = header.qualifier,
+                .span = header.span,
+                .in_library = in_library};
+  return DefineClass(c, std::move(head), bases,
                      [&](Class* type) { return FillClass(c, type, closure); });
 }
 

@@ -125,7 +125,8 @@ class Conjurer {
     }
     // Its methods may have given it more attributes.
     instance.type = c_.session.world.NewClass();
-    *instance.type = {.name = type->name, .span = type->span, .order = type->order};
+    *instance.type = {
+        .name = type->name, .qualifier = type->qualifier, .span = type->span, .order = type->order};
     instance.type->order.insert(instance.type->order.begin(), instance.type);
     instance.type->attributes["__incomplete__"] = Bool(true);
     return Ref{c_.Allocate(std::move(instance))};

@@ -29,6 +29,7 @@ struct Routine {
 
 struct Class {
   std::string name;
+  std::string qualifier;  // See `graph::Function::Header`.
   Span span;
   bool in_library = false;
   std::vector<Class*> order;  // The method resolution order, from the class itself.

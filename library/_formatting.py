@@ -42,7 +42,7 @@ def _represent(value):
 
 def _qualified_name(cls):
     if not _g.is_from_library(cls):
-        return "__main__." + cls.__name__
+        return "__main__." + cls.__qualname__
     return ("numpy." if _g.class_has(cls, "itemsize") else "") + cls.__name__
 
 

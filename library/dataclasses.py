@@ -163,7 +163,7 @@ def _refuse_assignment(cls, self, name, value):
 
 def _describe(cls, self):
     shown = (f"{f.name}={getattr(self, f.name)!r}" for f in fields(cls) if f.repr)
-    return type(self).__name__ + "(" + ", ".join(shown) + ")"
+    return type(self).__qualname__ + "(" + ", ".join(shown) + ")"
 
 
 def _compare(relation, cls, self, other):

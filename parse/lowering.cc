@@ -52,10 +52,23 @@ Span OptionalSpan(const SyntaxTree& tree, SyntaxId id) {
   return id == kOmitted ? Span() : tree.SpanOf(id);
 }
 
+std::string QualifierOf(const SyntaxTree& tree, const Scope& scope) {
+  const Scope* outer = scope.parent;
+  if (outer == nullptr || outer->parent == nullptr) return "";
+  const Symbol* symbol = outer->Find(NameOfScope(tree, scope.node));
+  if (symbol != nullptr && symbol->declared_global) return "";
+  const Syntax kind = tree.KindOf(outer->node);
+  // CPython runs the other comprehensions within the function around them.
+  if (IsComprehension(kind) && kind != Syntax::kGenerator) return QualifierOf(tree, *outer);
+  return absl::StrCat(QualifierOf(tree, *outer), NameOfScope(tree, outer->node),
+                      kind == Syntax::kFunction || kind == Syntax::kLambda ? ".<locals>." : ".");
+}
+
 graph::Function::Header HeaderOf(const SyntaxTree& tree, const Scope& scope) {
   const SyntaxId id = scope.node;
   graph::Function::Header header = {
       .name = std::string(NameOfScope(tree, id)),
+      .qualifier = QualifierOf(tree, scope),
       .span = tree.SpanOf(id),
       .kind = scope.kind,
       .captures = scope.captures,

@@ -54,7 +54,7 @@ def outline(cls: Any) -> Outline:
         if name not in _BOOKKEEPING and not isinstance(value, types.MemberDescriptorType)
     ]
     bases, decorator = cls.__bases__, None
-    constants: dict[str, object] = {"__annotated__": ()}
+    constants: dict[str, object] = {"__annotated__": (), "__qualname__": cls.__qualname__}
     if isinstance(own.get("__slots__"), list):
         constants["__slots__"] = tuple(own["__slots__"])
     if issubclass(cls, enum.Enum):

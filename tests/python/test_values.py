@@ -305,6 +305,14 @@ def test_a_foreign_object_only_matters_if_it_is_used(foreign):
             gnomon.jit(use)(foreign)
 
 
+def test_a_local_class_keeps_its_qualified_name():
+    @dataclasses.dataclass
+    class Local:
+        a: int
+
+    assert gnomon.jit(lambda: repr(Local(1)))() == repr(Local(1))
+
+
 def test_endless_nesting_is_an_error():
     nested = []
     for _ in range(100_000):

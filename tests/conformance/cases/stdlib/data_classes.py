@@ -70,6 +70,15 @@ def text_of_constants():
     return repr(Version(1, 2)) == "Version(major=1, minor=2, note='')", str(Pair(1)) == "Pair(a=1, b=2)"
 
 
+def text_of_a_local_class():
+    class Outer:
+        @dataclass
+        class Inner:
+            a: int
+
+    return repr(Outer.Inner(1)) == "text_of_a_local_class.<locals>.Outer.Inner(a=1)"
+
+
 def local_dataclass(x, n):
     @dataclass
     class Running:
@@ -145,6 +154,7 @@ case(ordering, 2, 3)
 case(conversions, "f64[N]", 4)
 case(matching, 2, 5)
 case(text_of_constants)
+case(text_of_a_local_class)
 case(local_dataclass, "f32[N]", 4)
 case(linked, "f64[N]", wrt="x")
 case(named_tuples, "f64[N]", 0.3, wrt="x,t")
