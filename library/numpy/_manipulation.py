@@ -153,6 +153,8 @@ def broadcast_shapes(*args):
 def broadcast_arrays(*args, subok=False):
     arrays = [np.asarray(a) for a in args]
     common = broadcast_shapes(*[a.shape for a in arrays])
+    # Only what is stretched cannot be written.
+    arrays = [a if a.ndim == len(common) else a[(None,) * (len(common) - a.ndim)] for a in arrays]
     return _g.tuple([a if _has_shape(a, common) else broadcast_to(a, common) for a in arrays])
 
 
