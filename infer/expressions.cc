@@ -91,6 +91,17 @@ bool AddKeywords(Context& c, const Term& mapping, Arguments& arguments) {
   return true;
 }
 
+// After a call that is not followed: PyTorch gives the tensor in `out=` the shape of the result.
+void ForgetResized(Context& c, std::span<const NodeId> keywords, const Arguments& arguments) {
+  const auto is_output = [&](const auto& keyword) {
+    return keyword.first == "out" && ArrayInside(c, keyword.second);
+  };
+  if (std::ranges::none_of(arguments.keywords, is_output)) return;
+  for (const NodeId id : keywords) {
+    if ((*c.frame)[id].name == "out") ForgetVariable(c, (*c.frame)[id].children[0]);
+  }
+}
+
 Term EvaluateCall(Context& c, const Node& node) {
   GNOMON_LET(callee, Evaluate(c, node.children[0]));
   const auto is_keyword = [&](NodeId id) {
@@ -125,7 +136,9 @@ Term EvaluateCall(Context& c, const Node& node) {
   for (size_t i = 0; ids.size() == arguments.positional.size() && i < ids.size(); ++i) {
     NoteOperand(c, ids[i], arguments.positional[i]);
   }
-  return Call(c, callee, arguments);
+  Term result = Call(c, callee, arguments);
+  if (result.is_unknown()) ForgetResized(c, {keywords, node.children.end()}, arguments);
+  return result;
 }
 
 // The value of an expression, and its truth. Both are null if the path ends.

@@ -161,6 +161,15 @@ Term Members(Context& c, Args args) {
   return Tuple(std::move(pairs));
 }
 
+// unlisted_members(module): unknown if an attribute is, since that may be a part; or else `()`.
+// What a host cannot bring over is never one.
+Term UnlistedMembers(Context& c, Args args) {
+  const Object* module = c.ObjectOf(args[0], Object::Kind::kInstance);
+  const bool has_some = module != nullptr && c.session.world.options().host == nullptr &&
+                        std::ranges::any_of(module->parts, &Term::is_unknown);
+  return has_some ? Unknown() : Tuple({});
+}
+
 // call_layer(layer, name, x): `layer(x)`, where an error names the layer.
 Term CallLayer(Context& c, Args args) {
   Findings& findings = c.session.findings;
@@ -204,6 +213,7 @@ constexpr Intrinsic kIntrinsics[] = {
     {"promoted", "k*", Promoted},
     {"distinct", "p", Distinct},
     {"members", "ky", Members},
+    {"unlisted_members", "k", UnlistedMembers},
     {"call_layer", "kkt", CallLayer},
     {"warn_of_pairs", "kkk", WarnOfPairs},
     {"is_unknown", "t",

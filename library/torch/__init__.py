@@ -27,8 +27,9 @@ from ._functions import *
 from ._creation import *
 from ._dtypes import *
 from ._tensor import Tensor as Tensor
+from ._version import TorchVersion as _TorchVersion
 
-__version__ = "2.10.0"
+__version__ = _TorchVersion("2.10.0")
 e = 2.718281828459045
 inf = 1e999
 nan = inf - inf

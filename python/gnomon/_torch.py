@@ -107,7 +107,7 @@ def strategy_for(cls: type) -> Callable[[Any], Parts | dict[str, object] | None]
         torch.nn.Parameter: _tensor,
         torch.Generator: _generator,
         torch.Size: lambda size: ("torch:Size", tuple(size)),
-        torch.device: lambda _: ("torch:device", "cpu"),
+        torch.device: lambda device: ("torch:device", str(device)),
         torch.dtype: lambda dtype: ("torch._host:named", str(dtype).removeprefix("torch.")),
     }
     return recipes.get(cls)

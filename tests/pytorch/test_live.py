@@ -178,6 +178,28 @@ def test_tensors_and_arrays_keep_their_families() -> None:
     assert type(second) is np.ndarray and t[0, 0] == 7
 
 
+def test_a_device_keeps_its_name() -> None:
+    assert gnomon.jit(lambda device: device.index)(torch.device("cuda:1")) == 1
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        lambda: torch.__version__ >= "2.4",
+        lambda: "2.4" < torch.__version__,  # noqa: SIM300
+        lambda: torch.__version__ < (2, 9, 1),
+        lambda: torch.__version__ == "2.10",
+        lambda: str(torch.__version__) >= "2.4",
+        lambda: int(torch.__version__.split(".")[1]),
+        lambda: torch.__version__.startswith("2.") and "2.1" in torch.__version__,
+        lambda: ("v" + torch.__version__[:3], f"{torch.__version__}") == ("v2.1", "2.10.0"),
+        lambda: isinstance(torch.__version__, str),
+    ],
+)
+def test_the_version_compares_as_one(question) -> None:
+    assert gnomon.jit(question)() == question()
+
+
 def hooked() -> nn.Module:
     layer = nn.Linear(2, 2)
     layer.register_forward_hook(lambda module, args, result: 2 * result)

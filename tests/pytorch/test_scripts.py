@@ -165,7 +165,7 @@ def predict(x):
 
 @pytest.mark.parametrize(
     "statement",
-    ["x.unsqueeze_(0)", "x.data = x[None].clone()"],
+    ["x.unsqueeze_(0)", "x.data = x[None].clone()", "torch.add(torch.ones(2, 3), 1, out=x)"],
 )
 def test_what_is_unsupported_is_not_the_programs_fault(check, statement):
     source = HEAD + f"x = torch.ones(3)\n{statement}\nx.size(1)\n"
@@ -217,3 +217,26 @@ def test_a_hook_that_would_not_be_called_is_unsupported(check, hook, statement):
 def test_an_attribute_that_is_resized_loses_its_shape(check):
     source = HEAD + "m = nn.Module()\nm.buf = torch.ones(3)\nm.buf.resize_(3, 2)\nm.buf.size(1)\n"
     assert findings(check(source), source) == [("unsupported", "m.buf.resize_(3, 2)")]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "m.state_dict()['extra'].ndim",
+        "nn.Sequential(m).state_dict()['0.extra'].ndim",
+        "m.load_state_dict({'a.weight': torch.ones(2, 3), 'a.bias': torch.ones(2), 'extra': x})",
+        "dict(m.named_buffers())['extra']",
+        "(only,) = m.buffers()",
+        "list(m.children())[1]",
+        "dict(m.named_modules())['extra']",
+        "torch.optim.Adam(m.parameters()).step()",
+    ],
+)
+def test_an_unknown_attribute_may_be_a_part_of_its_module(check, statement):
+    unknown, mistake = "m.extra = nn.Buffer(x)", "m.double().a(torch.ones(4).double())"
+    lines = ["x = torch.ones(3)", "m = nn.Module()", "m.a = nn.Linear(3, 2)", unknown]
+    source = HEAD + "\n".join([*lines, statement, mistake, ""])
+    assert findings(check(source), source) == [
+        ("unsupported", unknown),
+        ("shape-mismatch", mistake),
+    ]

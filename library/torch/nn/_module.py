@@ -61,9 +61,10 @@ def _substituted(variables, tensors, call):
     return result
 
 
-def _each(items):
+def _each(items, unlisted=()):
     """A generator that holds no module, so that unknown code that is given it changes none."""
     yield from items
+    yield from unlisted
 
 
 def _joined(prefix, name):
@@ -154,22 +155,30 @@ class Module:
         _collect_modules(found, self, prefix)
         return found
 
+    def _unlisted(self, recurse=True):
+        """Unknown if the tree may have more parts than those that are found; or else empty."""
+        for _, module in self._tree("", recurse):
+            if _g.is_unknown(more := _g.unlisted_members(module)):
+                return more
+        return ()
+
     def named_children(self):
-        return _each(_g.distinct(self._children()))
+        return _each(_g.distinct(self._children()), self._unlisted(False))
 
     def children(self):
-        return _each([child for _, child in _g.distinct(self._children())])
+        return _each([child for _, child in _g.distinct(self._children())], self._unlisted(False))
 
     def named_modules(self, memo=None, prefix=""):
-        return _each(_g.distinct(self._tree(prefix)))
+        return _each(_g.distinct(self._tree(prefix)), self._unlisted())
 
     def modules(self):
-        return _each([module for _, module in _g.distinct(self._tree())])
+        return _each([module for _, module in _g.distinct(self._tree())], self._unlisted())
 
     def _named_parameters(self, prefix, recurse):
         tree = self._tree(prefix, recurse)
         return [(_joined(at, name), p) for at, m in tree for name, p in m._own_parameters()]
 
+    # These leave out what is unlisted, so that an optimizer knows the parameters that are found.
     def named_parameters(self, prefix="", recurse=True, remove_duplicate=True):
         found = self._named_parameters(prefix, recurse)
         return _each(_g.distinct(found) if remove_duplicate else found)
@@ -177,12 +186,15 @@ class Module:
     def parameters(self, recurse=True):
         return _each([p for _, p in _g.distinct(self._named_parameters("", recurse))])
 
-    def named_buffers(self, prefix="", recurse=True):
+    def _named_buffers(self, prefix, recurse):
         tree = _g.distinct(self._tree(prefix, recurse))
-        return _each([(_joined(at, name), b) for at, m in tree for name, b in m._own_buffers()])
+        return [(_joined(at, name), b) for at, m in tree for name, b in m._own_buffers()]
+
+    def named_buffers(self, prefix="", recurse=True):
+        return _each(self._named_buffers(prefix, recurse), self._unlisted(recurse))
 
     def buffers(self, recurse=True):
-        return _each([buffer for _, buffer in self.named_buffers("", recurse)])
+        return _each([b for _, b in self._named_buffers("", recurse)], self._unlisted(recurse))
 
     def _state(self):
         return [
@@ -198,11 +210,16 @@ class Module:
     def state_dict(self):
         if not self._is_plain("_save_to_state_dict", "get_extra_state"):
             return _g.unsupported("a module that saves its state in its own way")
-        return OrderedDict(self._state())
+        unlisted = self._unlisted()
+        return unlisted if _g.is_unknown(unlisted) else OrderedDict(self._state())
 
     def load_state_dict(self, state_dict, strict=True):
         if not self._is_plain("_load_from_state_dict", "set_extra_state"):
             return _g.unsupported("a module that loads its state in its own way", self)
+        unlisted = self._unlisted()
+        if _g.is_unknown(unlisted):
+            _load(self._state(), state_dict, False)
+            return unlisted
         return _load(self._state(), state_dict, strict)
 
     def apply(self, fn):

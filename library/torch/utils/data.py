@@ -89,7 +89,8 @@ class DataLoader:
         **options,
     ):
         if sampler is not None or batch_sampler is not None or batch_size is None:
-            dataset = batch_size = _g.unsupported("a loader with a sampler, or with no batches")
+            dataset = _g.unsupported("a loader with a sampler, or with no batches")
+            batch_size = dataset if batch_size is None or batch_sampler is not None else batch_size
         self.dataset, self.batch_size, self.drop_last = dataset, batch_size, drop_last
         self._shuffles, self._collate = shuffle, collate_fn
 
