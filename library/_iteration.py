@@ -197,9 +197,26 @@ def all(iterable, /):
 def sum(iterable, /, start=0):
     if type(start) is str:
         _g.require(False, "type-mismatch", "`sum` does not take strings; use `join`")
+    # As CPython does, this makes up for the rounding errors of Python's own floats, and no others.
+    lost = 0.0
     for item in _in_any_order(iterable):
+        if type(start) is float and type(item) is float:
+            lost += _rounding_error(start, item)
+        elif type(item) is not int and type(item) is not bool:
+            start, lost = _restored(start, lost), 0.0
         start = start + item
-    return start
+    return _restored(start, lost)
+
+
+def _rounding_error(a, b):
+    """What `a + b` is short of the exact sum."""
+    total = a + b
+    error = (a - total) + b if abs(a) >= abs(b) else (b - total) + a
+    return _g.item(_g.elementwise("stop_gradient", error))
+
+
+def _restored(total, lost):
+    return total + lost if type(total) is float and 0 < abs(lost) < 1e999 else total
 
 
 def min(first, /, *others, key=None, default=_MISSING):

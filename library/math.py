@@ -209,13 +209,41 @@ def prod(iterable, *, start=1):
 
 
 def fsum(iterable):
-    """Neumaier's compensated sum."""
-    total = lost = 0.0
+    """Shewchuk's exact sum, kept as floats whose digits do not overlap, the smallest first."""
+    parts = [0.0]
+    infinite, has_nan = 0.0, False
     for item in iterable:
-        x, before = float(item), total
-        total += x
-        lost += (before - total) + x if abs(before) >= abs(x) else (x - total) + before
-    return total + lost if isfinite(total) else total
+        x = _real(item)
+        if isfinite(x):
+            _absorb(parts, x)
+        elif isinf(x):
+            infinite += x
+        else:
+            has_nan = True
+    _g.require(not isnan(infinite), "bad-value", "infinities of both signs have no sum")
+    return nan if has_nan else _rounded(parts) if infinite == 0 else infinite
+
+
+def _absorb(parts, x):
+    kept = 0
+    for i in range(len(parts)):
+        x, lost = x + parts[i], _rounding_error(x, parts[i])
+        if lost != 0:
+            parts[kept] = lost
+            kept += 1
+    _g.require(isfinite(x), "overflow", "a partial sum is too large for a float")
+    del parts[kept:]
+    parts.append(x)
+
+
+def _rounded(parts):
+    total, lost = parts.pop(), 0.0
+    while parts and lost == 0:
+        part = parts.pop()
+        total, lost = total + part, _rounding_error(total, part)
+    # What looked like a tie is none if the smaller parts pull the same way.
+    is_pulled = len(parts) > 0 and (lost < 0) == (parts[-1] < 0)
+    return total + 2 * lost if is_pulled and (total + 2 * lost) - total == 2 * lost else total
 
 
 def factorial(n):

@@ -14,6 +14,24 @@ def parts_of_floats(t):
     return math.modf(-t), math.frexp(t), math.ldexp(t, 5), math.nextafter(t, 0) - t, math.ulp(t), remainders
 
 
+def compensated_sums(t, n):
+    mixed = sum([1e100, 1, t, True, -1e100], 0.5), sum([1e100, t, -1e100, 1j])
+    return sum(t for _ in range(n)) == 1.0, sum([1e100, t, -1e100]), mixed, sum([math.inf, t])
+
+
+def exact_sums(t):
+    ties = tuple(math.fsum([1e16, 1.0, sign * t * 1e-15]) - 1e16 for sign in (1, -1))
+    return math.fsum([1e100, 1e50, t, -1e100, -1e50]), ties, math.fsum([]), math.fsum([t, math.inf])
+
+
+def sums_of_squares(t, n):
+    return sum(t * t * k for k in range(n)) + math.fsum(t * t * k for k in range(n))
+
+
+def sum_of_infinities(t):
+    return math.fsum([t * 1e308, -t * 1e308])
+
+
 def special_functions(t):
     return math.gamma(t), math.lgamma(-t), math.sumprod((t, 2), (3, t)), sys.float_info.epsilon / 2**-52
 
@@ -43,6 +61,10 @@ def misspelt_function(t):
 # --- cases ---
 case(integers, 45)
 case(parts_of_floats, 3.3)
+case(compensated_sums, 0.1, 10)
+case(exact_sums, 0.1)
+case(sums_of_squares, 0.1, 10, wrt="t")
+raises(sum_of_infinities, 10.0)
 case(special_functions, 3.3, wrt="t")
 raises(pole, -2.0)
 case(complex_functions, 1.5)
