@@ -13,14 +13,6 @@ class ReLU(_Layer):
         return F.relu(input, self.inplace)
 
 
-class ReLU6(_Layer):
-    def __init__(self, inplace=False):
-        self.inplace = inplace
-
-    def forward(self, input):
-        return F.relu6(input, self.inplace)
-
-
 class LeakyReLU(_Layer):
     def __init__(self, negative_slope=0.01, inplace=False):
         self.negative_slope, self.inplace = negative_slope, inplace
@@ -36,6 +28,11 @@ class Hardtanh(_Layer):
 
     def forward(self, input):
         return F.hardtanh(input, self.min_val, self.max_val, self.inplace)
+
+
+class ReLU6(Hardtanh):
+    def __init__(self, inplace=False):
+        super().__init__(0.0, 6.0, inplace)
 
 
 class Threshold(_Layer):

@@ -100,26 +100,28 @@ class Embedding(_Layer):
         return F.embedding(input, self.weight, self.padding_idx, self.max_norm)
 
 
-class Dropout(_Layer):
+class _Dropout(_Layer):
     def __init__(self, p=0.5, inplace=False):
         _g.require(0 <= p <= 1, "bad-value", "a probability lies between 0 and 1")
         self.p, self.inplace = p, inplace
 
+
+class Dropout(_Dropout):
     def forward(self, input):
         return F.dropout(input, self.p, self.training, self.inplace)
 
 
-class Dropout1d(Dropout):
+class Dropout1d(_Dropout):
     def forward(self, input):
         return F.dropout1d(input, self.p, self.training, self.inplace)
 
 
-class Dropout2d(Dropout):
+class Dropout2d(_Dropout):
     def forward(self, input):
         return F.dropout2d(input, self.p, self.training, self.inplace)
 
 
-class Dropout3d(Dropout):
+class Dropout3d(_Dropout):
     def forward(self, input):
         return F.dropout3d(input, self.p, self.training, self.inplace)
 

@@ -46,6 +46,9 @@ class Parameter(_Variable):
             parameter.requires_grad = requires_grad
         return parameter
 
+    def __copy__(self):
+        return Parameter(self.detach(), self.requires_grad)
+
     def __deepcopy__(self, memo):
         return Parameter(self.detach().clone(), self.requires_grad)
 
@@ -67,6 +70,11 @@ def _each(items, unlisted=()):
     yield from unlisted
 
 
+def _is_buffer(value):
+    """What has a buffer's name may since have been deleted, or replaced by a parameter."""
+    return _g.is_unknown(value) or not (value is None or isinstance(value, Parameter))
+
+
 def _joined(prefix, name):
     return name if prefix == "" else _g.join_strings(".", (prefix, name))
 
@@ -82,17 +90,20 @@ _IncompatibleKeys = namedtuple("_IncompatibleKeys", "missing_keys unexpected_key
 
 
 def _load(entries, state, strict):
+    missing = []
     for name, tensor in entries:
-        _g.require(name in state or not strict, "missing-key", "the state has no '{}'", name)
         if name in state:
             require_shape(_g.elements(state[name]), tensor.shape, "`" + name + "`")
             tensor.copy_(state[name])
+        # Old states lack this counter.
+        elif name.rpartition(".")[2] != "num_batches_tracked":
+            _g.require(not strict, "missing-key", "the state has no '{}'", name)
+            missing.append(name)
     own = dict(entries)
     for name in state if strict else ():
         _g.require(name in own, "bad-value", "the module has no '{}'", name)
     if strict:
         return _IncompatibleKeys([], [])
-    missing = [name for name, _ in entries if name not in state]
     return _IncompatibleKeys(missing, [name for name in state if name not in own])
 
 
@@ -130,7 +141,9 @@ class Module:
 
     def register_buffer(self, name, tensor, persistent=True):
         if (name, persistent) not in self._buffer_names:
-            self._buffer_names = (*self._buffer_names, (name, persistent))
+            self._buffer_names = tuple({**dict(self._buffer_names), name: persistent}.items())
+        if not _g.is_unknown(tensor) and isinstance(tensor, Parameter):
+            tensor = _g.tensor(tensor._array)
         _g.store_attribute(self, name, tensor)
 
     def get_submodule(self, target):
@@ -146,7 +159,8 @@ class Module:
 
     def _own_buffers(self, all_of_them=True):
         kept = [name for name, is_kept in self._buffer_names if is_kept or all_of_them]
-        return [(name, getattr(self, name)) for name in kept if getattr(self, name) is not None]
+        found = [(name, getattr(self, name, None)) for name in kept]
+        return [pair for pair in found if _is_buffer(pair[1])]
 
     def _tree(self, prefix="", recurse=True):
         if not recurse:
@@ -188,7 +202,12 @@ class Module:
 
     def _named_buffers(self, prefix, recurse):
         tree = _g.distinct(self._tree(prefix, recurse))
-        return [(_joined(at, name), b) for at, m in tree for name, b in m._own_buffers()]
+        found = []
+        for at, module in tree:
+            for name, buffer in module._own_buffers():
+                if _g.is_unknown(buffer) or not any([_g.is_same(buffer, b) for _, b in found]):
+                    found.append((_joined(at, name), buffer))
+        return found
 
     def named_buffers(self, prefix="", recurse=True):
         return _each(self._named_buffers(prefix, recurse), self._unlisted(recurse))
@@ -254,7 +273,9 @@ class Module:
 
     def to(self, *args, dtype=None, device=None, non_blocking=False, memory_format=None):
         for target in args:
-            if not _g.is_unknown(target) and (type(target) is torch.dtype or _g.is_tensor(target)):
+            if _g.is_unknown(target):
+                continue
+            if type(target) is torch.dtype or target is float or _g.is_tensor(target):
                 dtype = target.dtype if _g.is_tensor(target) else target
         if dtype is None:
             return self

@@ -107,11 +107,6 @@ class _Tracking(_Affine):
         rank = _g.elements(input).ndim
         _g.require(rank in self._ranks, "shape-mismatch", "{} does not take {}", self, input)
 
-    def _normalize(self, function, input, momentum):
-        uses_input = self.training or self.running_mean is None
-        statistics = (self.running_mean, self.running_var, self.weight, self.bias)
-        return function(input, *statistics, uses_input, momentum, self.eps)
-
 
 class _BatchNorm(_Tracking):
     def forward(self, input):
@@ -121,7 +116,13 @@ class _BatchNorm(_Tracking):
             self.num_batches_tracked.add_(1)
             if self.momentum is None:
                 momentum = 1 / self.num_batches_tracked.item()
-        return self._normalize(F.batch_norm, input, momentum)
+        mean, var = self.running_mean, self.running_var
+        if not self.track_running_stats and self.training:
+            mean = var = None
+        uses_input = self.training or mean is None
+        return F.batch_norm(
+            input, mean, var, self.weight, self.bias, uses_input, momentum, self.eps
+        )
 
 
 class _InstanceNorm(_Tracking):
@@ -141,7 +142,9 @@ class _InstanceNorm(_Tracking):
         self._require_rank(input)
         if input.ndim == self._ranks[0]:
             return self.forward(input[None])[0]
-        return self._normalize(F.instance_norm, input, self.momentum or 0.0)
+        statistics = (self.running_mean, self.running_var, self.weight, self.bias)
+        uses_input = self.training or not self.track_running_stats
+        return F.instance_norm(input, *statistics, uses_input, self.momentum or 0.0, self.eps)
 
 
 class BatchNorm1d(_BatchNorm):

@@ -107,18 +107,6 @@ class AdaptiveMaxPool3d(_AdaptivePool):
     _function = "adaptive_max_pool3d"
 
 
-class ZeroPad1d(_Pad):
-    _rank, _mode = 1, "constant"
-
-
-class ZeroPad2d(_Pad):
-    _rank, _mode = 2, "constant"
-
-
-class ZeroPad3d(_Pad):
-    _rank, _mode = 3, "constant"
-
-
 class ConstantPad1d(_Pad):
     _rank, _mode = 1, "constant"
 
@@ -129,6 +117,15 @@ class ConstantPad2d(_Pad):
 
 class ConstantPad3d(_Pad):
     _rank, _mode = 3, "constant"
+
+
+class ZeroPad1d(ConstantPad1d): ...
+
+
+class ZeroPad2d(ConstantPad2d): ...
+
+
+class ZeroPad3d(ConstantPad3d): ...
 
 
 class ReflectionPad1d(_Pad):

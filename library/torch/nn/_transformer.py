@@ -100,6 +100,8 @@ class MultiheadAttention(_Layer):
         for other in (key, value):
             require_rank(_g.elements(other), (query.ndim,), "a key or a value of this query")
         is_single = query.ndim == 2
+        # PyTorch's result has the steps outermost in memory, except on its path for inference.
+        may_be_fused = self.batch_first and not self.training and _g.shares_buffer(query, key)
         if is_single:
             query, key, value = query[None], key[None], value[None]
             key_padding_mask = None if key_padding_mask is None else key_padding_mask[None]
@@ -115,11 +117,11 @@ class MultiheadAttention(_Layer):
             mixed, weights = weights @ v, weights.mean(1) if average_attn_weights else weights
         else:
             mixed = F.scaled_dot_product_attention(q, k, v, bias, p)
-        order = (0, 2, 1, 3) if self.batch_first or is_single else (2, 0, 1, 3)
+        order = (0, 2, 1, 3) if may_be_fused or is_single else (2, 0, 1, 3)
         output = self.out_proj(mixed.permute(order).flatten(2))
         if is_single:
             return output[0], None if weights is None else weights[0]
-        return output, weights
+        return output.transpose(0, 1) if self.batch_first and not may_be_fused else output, weights
 
 
 class _TransformerLayer(_Layer):
