@@ -3,24 +3,42 @@
 from functools import partial
 
 import gnomon
+from gnomon._arguments import derived
 
+from torch.autograd._complex import conjugated
 from torch.nn._module import _substituted
 
-grad = gnomon.grad
 hessian = gnomon.hessian
 jacfwd = gnomon.jacobian
 jacrev = gnomon.jacobian
 jvp = gnomon.jvp
-vjp = gnomon.vjp
+
+
+def grad(func, argnums=0, has_aux=False):
+    return derived(_grad, func, argnums, has_aux)
 
 
 def grad_and_value(func, argnums=0, has_aux=False):
-    return partial(_swapped, gnomon.value_and_grad(func, argnums, has_aux))
+    return derived(_grad_and_value, func, argnums, has_aux)
 
 
-def _swapped(function, /, *args, **kwargs):
-    value, gradient = function(*args, **kwargs)
-    return gradient, value
+def _grad(func, argnums, has_aux, /, *args, **kwargs):
+    gradient, value = _grad_and_value(func, argnums, has_aux, *args, **kwargs)
+    return (gradient, value[1]) if has_aux else gradient
+
+
+def _grad_and_value(func, argnums, has_aux, /, *args, **kwargs):
+    value, gradient = gnomon.value_and_grad(func, argnums, has_aux)(*args, **kwargs)
+    return conjugated(gradient), value
+
+
+def vjp(func, *primals, has_aux=False):
+    result, pullback, *aux = gnomon.vjp(func, *primals, has_aux=has_aux)
+    return (result, partial(_pull_back, pullback), *aux)
+
+
+def _pull_back(pullback, cotangents):
+    return conjugated(pullback(conjugated(cotangents)))
 
 
 def vmap(func, in_dims=0, out_dims=0):

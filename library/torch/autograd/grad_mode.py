@@ -34,6 +34,27 @@ class _Mode(ContextDecorator):
     def __exit__(self, kind, error, traceback):
         _leave()
 
+    def __call__(self, function):
+        if _g.only_checks():
+            return super().__call__(function)
+        return _as_method(_g.bind(_g.bind(_call_in_mode, self), function))
+
+
+def _call_in_mode(manager, function, /, *args, **kwargs):
+    with manager:
+        result = function(*args, **kwargs)
+    return _steps(_g.part(manager, 0), result) if type(result) is _Generator else result
+
+
+def _steps(mode, generator):
+    """The mode holds while the generator runs, and not while it is suspended."""
+    _enter(mode)
+    for item in generator:
+        _leave()
+        yield item
+        _enter(mode)
+    _leave()
+
 
 def _manage(mode, function):
     manager = _g.record(_Mode, mode)
