@@ -15,11 +15,6 @@ def _broadcast(*values):
     return torch.broadcast_tensors(*made)
 
 
-def _require_valid(are_valid, what):
-    if not _g.only_checks():
-        _g.require(are_valid.all(), "bad-value", "the distribution is given invalid {}", what)
-
-
 def _require_one(probs, logits):
     message = "a distribution takes either `probs` or `logits`"
     _g.require((probs is None) != (logits is None), "bad-value", message)
@@ -35,17 +30,24 @@ class Distribution:
 
     event_shape = property(lambda self: torch.Size())
 
+    def _require_valid(self, are_valid, what):
+        if not _g.only_checks() and self._validate_args is not False:
+            _g.require(are_valid.all(), "bad-value", "the distribution is given invalid {}", what)
+
     def sample(self, sample_shape=()):
         return self.rsample(sample_shape).detach()
 
 
 class Normal(Distribution):
     def __init__(self, loc, scale, validate_args=None):
+        self._validate_args = validate_args
         self.loc, self.scale = _broadcast(loc, scale)
-        _require_valid((self.scale > 0) & (self.loc == self.loc), "parameters")
-        self.mean, self.stddev, self.batch_shape = self.loc, self.scale, self.loc.shape
+        self._require_valid((self.scale > 0) & (self.loc == self.loc), "parameters")
+        self.batch_shape = self.loc.shape
 
-    variance = property(lambda self: self.scale**2)
+    mean = property(lambda self: self.loc)
+    stddev = property(lambda self: self.scale)
+    variance = property(lambda self: self.stddev**2)
 
     def rsample(self, sample_shape=()):
         noise = torch.randn((*sample_shape, *self.batch_shape), dtype=self.loc.dtype)
@@ -67,8 +69,9 @@ class Normal(Distribution):
 
 class Uniform(Distribution):
     def __init__(self, low, high, validate_args=None):
+        self._validate_args = validate_args
         self.low, self.high = _broadcast(low, high)
-        _require_valid(self.low < self.high, "bounds")
+        self._require_valid(self.low < self.high, "bounds")
         self.batch_shape = self.low.shape
 
     def rsample(self, sample_shape=()):
@@ -76,8 +79,8 @@ class Uniform(Distribution):
         return self.low + fractions * (self.high - self.low)
 
     def log_prob(self, value):
-        _require_valid((self.low <= value) & (value <= self.high), "values")
-        return (value < self.high).type_as(self.low).log() - self.entropy()
+        self._require_valid((self.low <= value) & (value <= self.high), "values")
+        return ((self.low <= value) & (value < self.high)).type_as(self.low).log() - self.entropy()
 
     def entropy(self):
         return (self.high - self.low).log()
@@ -85,18 +88,21 @@ class Uniform(Distribution):
 
 class Bernoulli(Distribution):
     def __init__(self, probs=None, logits=None, validate_args=None):
+        self._validate_args = validate_args
         _require_one(probs, logits)
         (given,) = _broadcast(logits if probs is None else probs)
         self.probs = given.sigmoid() if probs is None else given
-        _require_valid((self.probs >= 0) & (self.probs <= 1), "probabilities")
+        self._require_valid((self.probs >= 0) & (self.probs <= 1), "probabilities")
         self.logits = given if probs is None else _clamped(given).logit()
-        self.mean, self.batch_shape = self.probs, given.shape
+        self.batch_shape = given.shape
+
+    mean = property(lambda self: self.probs)
 
     def sample(self, sample_shape=()):
         return torch.bernoulli(self.probs.expand(*sample_shape, *self.batch_shape))
 
     def log_prob(self, value):
-        _require_valid((value == 0) | (value == 1), "values")
+        self._require_valid((value == 0) | (value == 1), "values")
         logits, value = _broadcast(self.logits, value)
         return -F.binary_cross_entropy_with_logits(logits, value, reduction="none")
 
@@ -106,9 +112,10 @@ class Bernoulli(Distribution):
 
 class Categorical(Distribution):
     def __init__(self, probs=None, logits=None, validate_args=None):
+        self._validate_args = validate_args
         _require_one(probs, logits)
         self.probs = logits.softmax(-1) if probs is None else probs / probs.sum(-1, True)
-        _require_valid(self.probs >= 0, "probabilities")
+        self._require_valid(self.probs >= 0, "probabilities")
         self.logits = logits.log_softmax(-1) if probs is None else _clamped(self.probs).log()
         self.batch_shape = self.probs.shape[:-1]
 

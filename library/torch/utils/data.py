@@ -32,19 +32,25 @@ class Subset(Dataset):
         self.dataset, self.indices = dataset, indices
 
     def __getitem__(self, index):
-        return self.dataset[_g.index(self.indices[index])]
+        if isinstance(index, list):
+            return self.dataset[[self.indices[i] for i in index]]
+        return self.dataset[self.indices[index]]
 
     def __len__(self):
         return len(self.indices)
 
 
+def _is_one(total):
+    return _g.is_constant(total) and total == 1
+
+
 def random_split(dataset, lengths, generator=None):
     total = len(dataset)
-    if type(lengths[0]) is float:
+    if any([isinstance(n, float) for n in lengths]) or _is_one(sum(lengths)):
         floors = [int(total * fraction) for fraction in lengths]
         lengths = [n + (k < total - sum(floors)) for k, n in enumerate(floors)]
     parts = torch.randperm(total, generator=generator).split(lengths)
-    return [Subset(dataset, part) for part in parts]
+    return [Subset(dataset, part.tolist()) for part in parts]
 
 
 def default_collate(batch):
@@ -67,7 +73,9 @@ def _batch(dataset, rows, collate_fn):
     if collate_fn is None and type(dataset) is TensorDataset:
         return [tensor.index_select(0, rows) for tensor in dataset.tensors]
     if collate_fn is None and type(dataset) is Subset:
-        return _batch(dataset.dataset, torch.as_tensor(dataset.indices)[rows], None)
+        return _batch(
+            dataset.dataset, torch.as_tensor(dataset.indices, dtype=torch.int64)[rows], None
+        )
     samples = [dataset[_g.index(rows[i])] for i in range(len(rows))]
     return default_collate(samples) if collate_fn is None else collate_fn(samples)
 
