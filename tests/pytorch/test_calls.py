@@ -57,6 +57,29 @@ class Reversed(torch.autograd.Function):
     @staticmethod
     def backward(ctx, gradient):
         return -ctx.scale * gradient * ctx.saved_tensors[0], None
+class Noisy(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, x, draw):
+        ctx.noise = draw(x.shape)
+        return x * ctx.noise
+    @staticmethod
+    def backward(ctx, gradient):
+        return gradient * ctx.noise, None
+class Product(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, a, b):
+        ctx.save_for_backward(a, b)
+        return a * b
+    @staticmethod
+    def backward(ctx, gradient):
+        a, b = ctx.saved_tensors
+        return gradient * b.conj(), gradient * a.conj()
+class Squashed(dist.Normal):
+    mean = property(lambda self: self.loc.tanh())
+@torch.no_grad()
+def multiples(x):
+    for k in range(3):
+        yield x * k
 class Ones(nn.Linear):
     def reset_parameters(self):
         nn.init.ones_(self.weight)

@@ -178,6 +178,8 @@ def test_what_is_unsupported_is_not_the_programs_fault(check, statement):
         "missing, unexpected = m.load_state_dict({}, strict=False)\nassert missing[1] == 'bias'",
         "assert m.load_state_dict(m.state_dict()).unexpected_keys == []",
         "m.state_dict().move_to_end('weight')",
+        "w, rows = m.weight, torch.ones(5, 2, 3)\n"
+        "g = torch.autograd.grad(w.sin(), w, rows, is_grads_batched=True)[0].view(30)",
         "d = torch.device('cuda:1')\nassert (d.type, d.index, str(d)) == ('cuda', 1, 'cuda:1')",
         "assert torch.optim.RMSprop(m.parameters(), 0.1, 0.9).param_groups[0]['alpha'] == 0.9",
         "assert torch.optim.SGD(m.parameters()).defaults['maximize'] is False",
