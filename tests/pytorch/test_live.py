@@ -196,7 +196,7 @@ def test_a_device_keeps_its_name() -> None:
         lambda: isinstance(torch.__version__, str),
     ],
 )
-def test_the_version_compares_as_one(question) -> None:
+def test_the_version_compares_as_one(question: Callable[[], object]) -> None:
     assert gnomon.jit(question)() == question()
 
 

@@ -230,7 +230,7 @@ def test_an_attribute_that_is_resized_loses_its_shape(check):
         "dict(m.named_buffers())['extra']",
         "(only,) = m.buffers()",
         "list(m.children())[1]",
-        "dict(m.named_modules())['extra']",
+        "[name for name, _ in m.named_modules()][2]",
         "torch.optim.Adam(m.parameters()).step()",
     ],
 )
