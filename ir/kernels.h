@@ -119,6 +119,17 @@ T Fmod(T x, T y) {
   }
 }
 
+// By multiplications, which keep a real or an imaginary result exactly so.
+template <typename T>
+std::complex<T> WholePower(std::complex<T> x, int n) {
+  if (n < 0) return T(1) / WholePower(x, -n);
+  std::complex<T> result = 1;
+  for (; n > 0; n /= 2, x *= x) {
+    if (n % 2 == 1) result *= x;
+  }
+  return result;
+}
+
 // A negative power of an integer is zero; NumPy refuses it, so programs check for it first.
 template <typename T>
 T Power(T x, T y) {
@@ -127,6 +138,10 @@ T Power(T x, T y) {
     for (uint64_t square = x; y > 0; y /= 2, square *= square) result *= y % 2 ? square : 1;
     return result;
   } else {
+    if constexpr (!std::is_floating_point_v<T>) {
+      if (y.imag() == 0 && std::abs(y.real()) <= 100 && y.real() == std::trunc(y.real()))
+        return WholePower(x, static_cast<int>(y.real()));
+    }
     return y == T(0) ? T(1) : std::pow(x, y);
   }
 }
