@@ -21,6 +21,12 @@ bool HasSameKeys(const Object& a, const Object& b) {
   return std::ranges::equal(a.keys, b.keys, StaticEquals);
 }
 
+// Whether two generators would run different code.
+bool AreOfTwoFunctions(const Object& a, const Object& b) {
+  return a.kind == Kind::kGenerator && b.kind == Kind::kGenerator && !a.parts.empty() &&
+         !b.parts.empty() && !a.parts[0].As<Compound>()->HasSameHead(*b.parts[0].As<Compound>());
+}
+
 // An object that cannot be described. That is reported when it is used, if ever.
 Object Lost(const char* reason) { return {.kind = Kind::kUnknown, .keys = {Text(reason)}}; }
 
@@ -41,7 +47,8 @@ bool Joiner::AreAlike(const Object& left, const Object& right) const {
     return parting_.widening || left.kind == Kind::kSequence || right.kind == Kind::kSequence ||
            left.parts.size() == right.parts.size();
   }
-  if (left.kind != right.kind || left.type != right.type) return false;
+  if (left.kind != right.kind || left.type != right.type || AreOfTwoFunctions(left, right))
+    return false;
   return left.kind == Kind::kInstance ||
          (HasSameKeys(left, right) && left.parts.size() == right.parts.size());
 }
@@ -98,6 +105,7 @@ Object Joiner::JoinObjects(const Both<const Object*>& objects) {
   if (any.kind == Kind::kUnknown || other.kind == Kind::kUnknown) {
     return any.kind == Kind::kUnknown ? any : other;
   }
+  if (AreOfTwoFunctions(any, other)) return Lost("a generator of one of several functions");
   const bool same_parts = any.parts.size() == other.parts.size() && HasSameKeys(any, other);
   if (IsList(any) && (!same_parts || any.schema != nullptr || other.schema != nullptr)) {
     return JoinSequences(objects);
