@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "gnomon/infer/calls.h"
+#include "gnomon/infer/containers.h"
 #include "gnomon/infer/contracts.h"
 #include "gnomon/infer/describe.h"
 #include "gnomon/infer/fingerprint.h"
@@ -70,6 +71,25 @@ bool HasWideChoice(const Request& call, const Fingerprint& print) {
          std::ranges::any_of(print.objects(), [&](ObjectId id) {
            return std::ranges::any_of(call.heap[id].parts, is_wide);
          });
+}
+
+bool HasList(const Request& call, const Fingerprint& print) {
+  return std::ranges::any_of(
+      print.objects(), [&](ObjectId id) { return call.heap[id].kind == Object::Kind::kList; });
+}
+
+// Makes sequences of the lists that a call can reach. One inside another goes with that.
+void LoosenLists(Context& c, const Terms& terms) {
+  const Request call{.terms = terms, .heap = c.state.heap};
+  const Fingerprint print = call.Describe(c);
+  std::set<ObjectId> inner;
+  for (const ObjectId id : print.objects()) {
+    if (call.heap[id].kind != Object::Kind::kList) continue;
+    for (const Term& element : call.heap[id].parts) {
+      if (const auto* ref = element.As<Ref>()) inner.insert(ref->id);
+    }
+    if (!inner.contains(id)) Loosen(c, Ref{id}, {});
+  }
 }
 
 bool IsInteger(const ir::Function& function, ValueId value) {
@@ -454,20 +474,27 @@ Term Apply(Context& c, const Instance& instance, const Request& call, const Fing
 
 Term CallInstance(Context& c, const Term& closure, const Terms& parameters) {
   if (!CheckArguments(c, *closure.As<Compound>()->routine, parameters)) return {};
-  Request call{.terms = {closure}, .heap = c.state.heap};
-  for (const Term& parameter : parameters) call.terms.push_back(Narrow(c, parameter));
+  const Span definition = closure.As<Compound>()->routine->function->header().span;
+  Terms terms = {closure};
+  for (const Term& parameter : parameters) terms.push_back(Narrow(c, parameter));
+  if (c.session.plan.loosened.Contains(definition)) LoosenLists(c, terms);
+  Request call{.terms = std::move(terms), .heap = c.state.heap};
   std::optional<Fingerprint> described = call.Describe(c);
   const std::string outline = described->outline();
   const Context* ancestor = &c;
-  const Span definition = closure.As<Compound>()->routine->function->header().span;
   int other_outlines = 0;
   for (; ancestor->instance != nullptr && ancestor->instance->outline != outline;
        ancestor = ancestor->caller) {
     other_outlines += ancestor->function.span() == definition ? 1 : 0;
   }
   const bool is_recursive = ancestor->instance != nullptr;
+  // To try each call of a recursion that branches would take exponential time.
   if (!is_recursive && other_outlines > 0 &&
-      (other_outlines >= kMaxOutlines || HasWideChoice(call, *described))) {
+      (other_outlines >= kMaxOutlines || c.session.endless.Contains(definition) ||
+       HasWideChoice(call, *described))) {
+    c.session.endless.Add(definition);
+    if (HasList(call, *described))
+      c.session.plan_revised |= c.session.plan.loosened.Add(definition);
     Unsupported(c, "a recursion whose arguments keep changing their form");
     return CallUnknown(c, {parameters});
   }

@@ -69,6 +69,8 @@ class Plan {
   std::set<std::string> nesting_classes;
   // The top-level statements of a script that cannot be followed, and why.
   std::map<const Module::Statement*, Diagnostic> skipped;
+  // The recursive functions whose calls make sequences of their lists, since some list grows.
+  SpanSet loosened;
   absl::flat_hash_set<const void*> costly;  // See budget.h.
   int attempts = 0;
   int64_t steps = 0;
@@ -140,6 +142,7 @@ struct Session {
   absl::flat_hash_map<std::string, std::shared_ptr<Instance>> instances;
   std::vector<std::string> signatures;
   absl::flat_hash_set<const graph::Function*> analysed;
+  SpanSet endless;  // The functions whose recursion has been given up.
 
   // What unknown code may call or change at any time (unknown.h).
   std::set<Global> leaked_globals;
