@@ -19,12 +19,6 @@ constexpr std::string_view kCellPrefix = "%cells";
 
 bool IsUnbound(const Term& term) { return term.Is(Singleton::kUnbound); }
 
-bool HoldsUnknown(const Term& term) {
-  const auto* compound = term.As<Compound>();
-  return compound != nullptr ? std::ranges::any_of(compound->parts, HoldsUnknown)
-                             : term.is_unknown();
-}
-
 // A function such as `len` takes no `self` when it is a class's attribute.
 bool StandsForBuiltin(const Term& term) {
   const Compound* closure = term.As(Compound::Form::kClosure);
@@ -62,6 +56,28 @@ bool StartsAssignment(std::string_view text) {
   text = absl::StripLeadingAsciiWhitespace(text);
   const size_t length = std::min(text.find_first_not_of("+-*/%@&|^"), text.size());
   return text.substr(length).starts_with('=') && !text.substr(length).starts_with("==");
+}
+
+// Whether the source of the class assigns an attribute of that name, after a text that passes.
+bool HasAssignment(const Class& type, std::string_view name,
+                   absl::FunctionRef<bool(std::string_view before)> is_receiver) {
+  if (type.in_library || type.span.source == nullptr) return false;
+  const std::string_view text = type.span.source->text();
+  const std::string access = absl::StrCat(".", name);
+  for (size_t at = text.find(access); at != std::string_view::npos;
+       at = text.find(access, at + 1)) {
+    if (is_receiver(text.substr(0, at)) && StartsAssignment(text.substr(at + access.size())))
+      return true;
+  }
+  return false;
+}
+
+// A run cannot afford to miss an assignment, so there any name but `self` may stand for a class of
+// the top level. Those in functions are assigned only by code that is analysed.
+bool MayVary(const Context& c, const Class& type, std::string_view name) {
+  if (c.session.world.options().checks || !type.qualifier.empty()) return MayBeAssigned(type, name);
+  return HasAssignment(type, name,
+                       [](std::string_view before) { return !before.ends_with("self"); });
 }
 
 }  // namespace
@@ -119,7 +135,7 @@ Term InitializeClass(Context& c, Class* type, std::vector<std::pair<std::string,
     }
     if (std::erase(planned, name) > 0 || !IsStatic(value) ||
         (!had_findings && HoldsUnknown(value)) ||
-        (!value.As(Compound::Form::kClosure) && MayBeAssigned(*type, name))) {
+        (!value.As(Compound::Form::kClosure) && MayVary(c, *type, name))) {
       StoreInCell(c, type, name, value);
     } else {
       type->attributes[name] = value;
@@ -139,17 +155,10 @@ Term StoreClassAttribute(Context& c, Class* type, const std::string& name, const
 }
 
 bool MayBeAssigned(const Class& type, std::string_view name) {
-  if (type.in_library || type.span.source == nullptr) return false;
-  const std::string_view text = type.span.source->text();
-  const std::string access = absl::StrCat(".", name);
-  for (size_t at = text.find(access); at != std::string_view::npos;
-       at = text.find(access, at + 1)) {
-    const std::string_view before = text.substr(0, at);
-    const bool is_class = before.ends_with(type.name) || before.ends_with("cls") ||
-                          before.ends_with("__class__") || before.ends_with("type(self)");
-    if (is_class && StartsAssignment(text.substr(at + access.size()))) return true;
-  }
-  return false;
+  return HasAssignment(type, name, [&](std::string_view before) {
+    return before.ends_with(type.name) || before.ends_with("cls") ||
+           before.ends_with("__class__") || before.ends_with("type(self)");
+  });
 }
 
 }  // namespace gnomon::infer

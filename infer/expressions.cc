@@ -283,7 +283,14 @@ Term Evaluate(Context& c, NodeId id) {
   if (c.session.plan.HasErrorAt(node.span)) return Unknown();
   const AtNode at(c, node);
   const auto evaluate = [&] { return WithinLimits(c, EvaluateNode(c, node)); };
-  return IsObserved(c) ? ObserveValue(c, id, evaluate) : evaluate();
+  Term value = IsObserved(c) ? ObserveValue(c, id, evaluate) : evaluate();
+  // What is unknown comes with a finding, and then no program runs. Should that ever be missing,
+  // the run must not go on as if the value did not matter.
+  if (value.is_unknown() && !c.frame->in_library() && !c.session.world.options().checks) {
+    c.builder().Check(c.builder().Bool(false),
+                      {Code::kUnsupported, "Gnomon has lost track of this value"});
+  }
+  return value;
 }
 
 Term EvaluateCondition(Context& c, NodeId id) {

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 #include <set>
 #include <utility>
 #include <vector>
 
 #include "absl/log/check.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "gnomon/infer/absence.h"
@@ -17,6 +15,7 @@
 #include "gnomon/infer/intrinsics.h"
 #include "gnomon/infer/mirror.h"
 #include "gnomon/infer/report.h"
+#include "gnomon/infer/star_imports.h"
 #include "gnomon/infer/top_level.h"
 #include "gnomon/infer/unknown.h"
 
@@ -46,7 +45,7 @@ Session::Constant EvaluateAlone(Context& reader, const Global& global, const Sta
   Findings findings = std::exchange(session.findings, std::move(outer));
   const bool is_explained =
       !findings.empty() || session.plan_revised || !session.plan.errors().empty();
-  if (!IsStatic(value) || (value.is_unknown() && !is_explained) || wrote_cell) {
+  if (!IsStatic(value) || (HoldsUnknown(value) && !is_explained) || wrote_cell) {
     value = PlanCell(session, global);
   }
   // Whoever reads the global goes on with an unknown value, so its errors stand.
@@ -58,24 +57,6 @@ Session::Constant EvaluateAlone(Context& reader, const Global& global, const Sta
   }
   DropRepeats(findings);
   return {value, std::move(findings)};
-}
-
-// The parts of NumPy and PyTorch do not pass on what they import for their own use.
-bool IsPrivateImport(const Module& module, const std::string& name) {
-  return module.Imports(name) &&
-         (module.name().starts_with("numpy._") ||
-          (module.name().starts_with("torch.") && absl::StrContains(module.name(), "._")));
-}
-
-Term FindInStarImports(Context& c, const Module& module, const std::string& name) {
-  if (name.starts_with('_') && !module.in_library()) return {};
-  for (const std::string& imported : std::views::reverse(module.star_imports())) {
-    Module* other = c.session.world.Import(imported);
-    if (other == nullptr || IsPrivateImport(*other, name)) continue;
-    if (other->star_imports().empty() && other->BindersOf(name).empty()) continue;
-    if (Term value = FindGlobal(c, *other, name)) return value;
-  }
-  return {};
 }
 
 // Unknown code may have assigned a leaked global, or changed what it was last given.
@@ -114,8 +95,14 @@ Term Resolve(Context& c, Module& module, const std::string& name) {
     return Recall(c, name, known->second);
   }
   const std::span<const Statement* const> binders = module.BindersOf(name);
-  if (binders.size() > 1 || module.IsAssignedByFunction(name)) return PlanCell(session, global);
-  if (binders.empty()) return FindInStarImports(c, module, name);
+  if (binders.size() > 1 || module.IsAssignedByFunction(name) ||
+      DependsOnOrder(session.world, module, name)) {
+    return PlanCell(session, global);
+  }
+  if (binders.empty()) {
+    Module* exporter = ExporterOf(session.world, module.star_imports(), name, module);
+    return exporter == nullptr ? Term() : FindGlobal(c, *exporter, name);
+  }
   if (module.is_script()) return Unbound();
   const Statement& binder = *binders.front();
   session.constants[global] = {};

@@ -321,8 +321,9 @@ class FixedPoint {
   ir::RegionId region_{};
 };
 
-// Gives up on a loop: whatever it may have changed is unknown.
-Outcome Abandon(Context& c, const Loop& loop) {
+// Gives up on a loop: whatever it may have changed is unknown. From there, its body still tells by
+// which ways it can end.
+Outcome Abandon(Context& c, const Loop& loop, LoopBody body) {
   const Term unknown = Unsupported(c, "a loop in which a type keeps growing");
   for (size_t frame = c.frame->first_active; frame < c.state.frames.size(); ++frame) {
     for (Term& variable : c.state.frames[frame]) Leak(c, std::exchange(variable, unknown));
@@ -330,6 +331,11 @@ Outcome Abandon(Context& c, const Loop& loop) {
   for (ObjectId id = 0; id < std::min(c.frame->pinned, c.next_object); ++id) {
     if (c.state.heap.Contains(id) && c[id].kind != Object::Kind::kBuffer) Leak(c, Ref{id});
   }
+  State entry = c.state;
+  const Scoped depth(c.loop_depth, c.loop_depth + 1);
+  if (std::optional<Outcome> outcome = FixedPoint(c, loop, body).Solve(entry, /*may_unroll=*/false))
+    return *std::move(outcome);
+  c.state = std::move(entry);
   return Leave(c, loop.done);
 }
 
@@ -369,7 +375,7 @@ Outcome Repeat(Context& c, const Loop& loop, LoopBody body) {
     }
   }
   c.state = std::move(entry);
-  if (!may_unroll) return Abandon(c, loop);
+  if (!may_unroll) return Abandon(c, loop, body);
   // Iterations can grow dearer as they go, so the budget is looked at again before each.
   const int64_t first_value = c.function.value_count();
   int64_t last_value = first_value;

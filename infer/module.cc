@@ -46,6 +46,7 @@ class NameCollector {
     if (id == graph::kAbsent) return;
     const Node& node = body_[id];
     if (IsGlobal(node)) AddName(node.name, statement_.mentions);
+    if (node.op == Op::kImportAll) statement_.star_imports.push_back(body_[node.children[0]].name);
     if (node.function != nullptr) {
       const graph::Function::Header& header = node.function->header();
       const bool runs_now = header.kind == graph::Function::Kind::kComprehension;
@@ -151,6 +152,29 @@ std::span<const Module::Statement* const> Module::BindersOf(std::string_view nam
   return found->second;
 }
 
+std::set<std::string> Module::Reach(const Statement& statement) {
+  std::vector<std::string> names = statement.mentions;
+  // A class body runs at once, and is not told apart from its methods.
+  const Node* value = statement.AssignedValue();
+  if (!names.empty() || (value != nullptr && value->op == Op::kClass))
+    names.insert(names.end(), statement.defers.begin(), statement.defers.end());
+  return Reach(std::move(names));
+}
+
+std::set<std::string> Module::Reach(std::vector<std::string> names) {
+  std::set<std::string> reached;
+  while (!names.empty()) {
+    const auto [name, is_new] = reached.insert(std::move(names.back()));
+    names.pop_back();
+    if (!is_new) continue;
+    for (const Statement* binder : BindersOf(*name)) {
+      names.insert(names.end(), binder->defers.begin(), binder->defers.end());
+      names.insert(names.end(), binder->mentions.begin(), binder->mentions.end());
+    }
+  }
+  return reached;
+}
+
 std::vector<std::string> Module::Names() const {
   std::vector<std::string> names;
   for (const auto& [name, binders] : binders_) names.push_back(name);
@@ -169,10 +193,10 @@ bool Module::IsMentionedByFunction(std::string_view name) const {
 }
 
 bool Module::IsOpenEnded() const {
-  // The last two are how `enum` exports members.
-  constexpr std::string_view kWays[] = {"globals()",   "locals()",  "vars()",
-                                        "exec(",       "modules[",  "import builtins",
-                                        "global_enum", "_convert_("};
+  // Two are how `enum` exports members, and the last expects a name from whatever runs the module.
+  constexpr std::string_view kWays[] = {"globals()",   "locals()",   "vars()",
+                                        "exec(",       "modules[",   "import builtins",
+                                        "global_enum", "_convert_(", "except NameError"};
   return !in_library_ && std::ranges::any_of(kWays, [&](std::string_view way) {
     return absl::StrContains(source_->text(), way);
   });
@@ -233,6 +257,8 @@ void Module::AddStatements(const graph::Function& top_level, NodeId block) {
     }
     Statement& statement = statements_.emplace_back(&top_level, id);
     NameCollector(body, statement).Visit(id);
+    for (std::string& imported : statement.star_imports) imported = Resolve(imported);
+    if (!statement.star_imports.empty()) star_importers_.push_back(&statement);
     if (!in_library_) BindConfiguredClasses(body, id, statement);
     for (const std::string& name : statement.binds) binders_[name].push_back(&statement);
   }

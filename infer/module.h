@@ -31,6 +31,7 @@ class Module {
     std::vector<std::string> updates;   // Those latter ones.
     std::vector<std::string> mentions;  // The globals that running it reads.
     std::vector<std::string> defers;    // The globals that the functions it defines mention.
+    std::vector<std::string> star_imports;
 
     const graph::Node& operator*() const { return top_level->body()[node]; }
     // Whether it runs each of its parts once.
@@ -69,6 +70,10 @@ class Module {
   // In the order of the source.
   std::span<const Statement* const> BindersOf(std::string_view name);
   const std::deque<Statement>& statements() const { return statements_; }
+  // The names that running the statement may read, through the functions that it may call too.
+  std::set<std::string> Reach(const Statement& statement);
+  // These names, and all that their definitions mention in turn.
+  std::set<std::string> Reach(std::vector<std::string> names);
   // All that its statements bind, in no order.
   std::vector<std::string> Names() const;
   // Whether a function may assign the name through a `global` declaration.
@@ -81,6 +86,8 @@ class Module {
   const Annotation& AnnotationFor(std::string_view text);
   // The modules of `from ... import *`, by absolute name.
   const std::vector<std::string>& star_imports() const { return star_imports_; }
+  // For one of the user's, the statements that have those.
+  const std::vector<const Statement*>& star_importers() const { return star_importers_; }
   // The absolute names that its top level imports. Some may not be those of modules.
   const std::vector<std::string>& imports() const { return imports_; }
 
@@ -113,6 +120,7 @@ class Module {
   std::set<std::string, std::less<>> assigned_by_functions_;
   std::set<std::string, std::less<>> mentioned_by_functions_;
   std::vector<std::string> star_imports_;
+  std::vector<const Statement*> star_importers_;
   std::vector<std::string> imports_;
   std::map<std::string, Annotation, std::less<>> annotations_;
 };

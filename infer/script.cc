@@ -11,6 +11,7 @@
 #include "gnomon/infer/globals.h"
 #include "gnomon/infer/instance.h"
 #include "gnomon/infer/interpreter.h"
+#include "gnomon/infer/star_imports.h"
 #include "gnomon/infer/syntax.h"
 #include "gnomon/infer/tensors.h"
 #include "gnomon/infer/top_level.h"
@@ -93,7 +94,8 @@ class Script {
   // Whether the global can be a constant to the functions: one statement binds it, once.
   bool IsBoundOnce(const std::string& name) {
     const auto binders = module_.BindersOf(name);
-    return binders.size() == 1 && !module_.IsAssignedByFunction(name) && binders[0]->IsStraight();
+    return binders.size() == 1 && !module_.IsAssignedByFunction(name) && binders[0]->IsStraight() &&
+           !DependsOnOrder(session_.world, module_, name);
   }
 
   // Leaves the state as it is at the end, or before the statement that exits.

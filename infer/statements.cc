@@ -13,6 +13,7 @@
 #include "gnomon/infer/interpreter.h"
 #include "gnomon/infer/numbers.h"
 #include "gnomon/infer/report.h"
+#include "gnomon/infer/star_imports.h"
 #include "gnomon/infer/strings.h"
 #include "gnomon/infer/tensors.h"
 #include "gnomon/infer/unknown.h"
@@ -229,8 +230,8 @@ Outcome Execute(Context& c, NodeId id) {
       return Skip(c, id);
     case Op::kDeclare:
       return FallThroughIf(c, CheckDeclaration(c, node));
-    default:  // An `import *`. Its module has indexed it, so it only has to exist.
-      return FallThroughIf(c, static_cast<bool>(Evaluate(c, node.children[0])));
+    default:  // An `import *`.
+      return FallThroughIf(c, ImportAll(c, node));
   }
 }
 

@@ -116,6 +116,12 @@ bool IsStatic(const Term& term) {
   return term.Is<Atom>();
 }
 
+bool HoldsUnknown(const Term& term) {
+  const auto* compound = term.As<Compound>();
+  return compound != nullptr ? std::ranges::any_of(compound->parts, HoldsUnknown)
+                             : term.is_unknown();
+}
+
 bool StaticEquals(const Term& a, const Term& b) {
   if (a.Is<Atom>() && b.Is<Atom>()) return *a.As<Atom>() == *b.As<Atom>();
   if (ConstantInt(a) && ConstantInt(b)) return ConstantInt(a) == ConstantInt(b);

@@ -203,6 +203,8 @@ std::optional<int64_t> ConstantInt(const Term& term);
 
 // Whether the term means the same in every function: it has no run-time part and no mutable one.
 bool IsStatic(const Term& term);
+// Whether it is unknown, or is a compound with such a part at any depth.
+bool HoldsUnknown(const Term& term);
 // Python's `==` on two static terms.
 bool StaticEquals(const Term& a, const Term& b);
 

@@ -13,6 +13,7 @@
 #include "gnomon/infer/globals.h"
 #include "gnomon/infer/interpreter.h"
 #include "gnomon/infer/report.h"
+#include "gnomon/infer/star_imports.h"
 
 namespace gnomon::infer {
 namespace {
@@ -20,25 +21,62 @@ namespace {
 using Statement = Module::Statement;
 using Names = std::set<std::string>;
 
-// The names that running the statement may read, through the functions that it may call too.
-Names Reach(Module& module, const Statement& statement) {
-  Names reached(statement.mentions.begin(), statement.mentions.end());
-  std::vector<std::string> pending(reached.begin(), reached.end());
-  const auto add = [&](const std::vector<std::string>& names) {
-    for (const std::string& name : names) {
-      if (reached.insert(name).second) pending.push_back(name);
-    }
-  };
-  if (!reached.empty()) add(statement.defers);
-  while (!pending.empty()) {
-    const std::string name = std::move(pending.back());
-    pending.pop_back();
-    for (const Statement* binder : module.BindersOf(name)) {
-      add(binder->defers);
-      add(binder->mentions);
+using graph::Node;
+using graph::NodeId;
+using graph::Op;
+
+bool HasCall(const graph::Body& body, NodeId id) {
+  return id != graph::kAbsent &&
+         (body[id].op == Op::kCall || body[id].function != nullptr ||
+          std::ranges::any_of(body[id].children, [&](NodeId part) { return HasCall(body, part); }));
+}
+
+// If the statement is a `print`, those of its arguments that may change an object.
+std::optional<std::vector<NodeId>> CallsInPrint(Module& module, const Statement& statement) {
+  const graph::Body& body = statement.top_level->body();
+  if ((*statement).op != Op::kEvaluate) return std::nullopt;
+  const Node& call = body[(*statement).children[0]];
+  if (call.op != Op::kCall || body[call.children[0]].op != Op::kVariable ||
+      body[call.children[0]].name != "print" || !module.BindersOf("print").empty()) {
+    return std::nullopt;
+  }
+  std::vector<NodeId> calls;
+  for (const NodeId id : std::span(call.children).subspan(1)) {
+    const Op op = body[id].op;
+    const bool is_wrapped = op == Op::kKeyword || op == Op::kStarred || op == Op::kDoubleStarred;
+    if (HasCall(body, id)) calls.push_back(is_wrapped ? body[id].children[0] : id);
+  }
+  return calls;
+}
+
+// The globals that a class body reads as it runs, unlike those of its methods.
+void AddReadsOfClass(const graph::Function& function, std::vector<std::string>& names) {
+  for (const Node& node : function.body().nodes) {
+    if (node.op == Op::kVariable && node.variable.scope == graph::Variable::Scope::kGlobal)
+      names.push_back(node.name);
+    if (node.op == Op::kClass) AddReadsOfClass(*node.function, names);
+    if (node.function != nullptr &&
+        node.function->header().kind == graph::Function::Kind::kComprehension) {
+      const std::vector<std::string>& globals = node.function->header().globals;
+      names.insert(names.end(), globals.begin(), globals.end());
     }
   }
-  return reached;
+}
+
+// The names through which the statement may change an object. A definition runs none of the
+// functions that it defines.
+Names MayChange(Module& module, const Statement& statement) {
+  if (const auto calls = CallsInPrint(module, statement); calls && calls->empty()) return {};
+  const Node* value = statement.AssignedValue();
+  if (value != nullptr && value->op == Op::kClass) {
+    std::vector<std::string> names;
+    AddReadsOfClass(*value->function, names);
+    return module.Reach(std::move(names));
+  }
+  if (value == nullptr || value->op != Op::kFunction) return module.Reach(statement);
+  const auto has_call = [&](NodeId id) { return HasCall(statement.top_level->body(), id); };
+  return std::ranges::any_of(value->children, has_call) ? module.Reach(statement.mentions)
+                                                        : Names();
 }
 
 // Whether the statement may use the state of a library module, as `np.random.seed(0)` does. To get
@@ -66,16 +104,24 @@ bool IsNeeded(const Session& session, Module& module, const Statement& statement
     return CellOf(session, {&module, name}).has_value();
   };
   if (std::ranges::any_of(statement.binds, has_cell)) return true;
-  // Defining a function or printing changes no object.
-  const graph::Body& body = statement.top_level->body();
-  if ((*statement).op == graph::Op::kAssign || (*statement).op == graph::Op::kEvaluate) {
-    const graph::Node& value = body[(*statement).children[0]];
-    if (value.op == graph::Op::kFunction || value.op == graph::Op::kClass) return false;
-    if (value.op == graph::Op::kCall && body[value.children[0]].name == "print") return false;
-  }
-  const Names reached = Reach(module, statement);
+  const auto is_imported = [&](const Global& cell) {
+    return cell.first == &module &&
+           ExporterOf(session.world, statement.star_imports, cell.second, module) != nullptr;
+  };
+  if (!statement.star_imports.empty() && std::ranges::any_of(session.plan.cells, is_imported))
+    return true;
+  const Names reached = MayChange(module, statement);
+  if (reached.empty()) return false;
   return std::ranges::any_of(reached, has_cell) ||
          MayUseLibraryCell(session, module, statement, reached);
+}
+
+// What an import printed is no output of the entry's.
+Outcome Run(Context& c, Module& module, const Statement& statement) {
+  const std::optional<std::vector<NodeId>> calls = CallsInPrint(module, statement);
+  if (!calls) return Execute(c, statement.node);
+  const auto goes_on = [&](NodeId id) { return static_cast<bool>(Evaluate(c, id)); };
+  return std::ranges::all_of(*calls, goes_on) ? FallThrough(c) : Outcome();
 }
 
 // Lists a module after those that it imports, as Python finishes them.
@@ -143,7 +189,7 @@ bool RunAlone(Context& c, Module& module, const Statement& statement,
   frame.own_globals = &own;
   const Scoped current(c.frame, &frame);
   Outcome outcome;
-  if (!RunWithinBudget(c, module, &statement, {}, [&] { outcome = Execute(c, statement.node); })) {
+  if (!RunWithinBudget(c, module, &statement, {}, [&] { outcome = Run(c, module, statement); })) {
     const AtNode at(c, *statement);
     Unsupported(c, "a statement that takes this long to analyse");
     return false;

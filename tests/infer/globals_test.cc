@@ -1,6 +1,7 @@
 #include <map>
 #include <string>
 
+#include "absl/strings/str_cat.h"
 #include "gnomon/testing/matchers.h"
 #include "gtest/gtest.h"
 
@@ -42,6 +43,66 @@ def f():
       With({{"base.py", "TABLE = [2]"}, {"derived.py", "import base\nTABLE = [3 * base.TABLE[0]]"}},
            main),
       Runs({}));
+}
+
+// A module, and what holds after its import.
+struct Import {
+  const char* top_level;
+  const char* fact;
+};
+
+void ExpectAll(std::initializer_list<Import> imports) {
+  for (const auto [top_level, fact] : imports) {
+    const std::string text = absl::StrCat("import numpy as np, functools\n", top_level,
+                                          "\ndef f():\n assert ", fact, "\n");
+    EXPECT_THAT(Function(text, "f", {}), Runs({})) << text;
+    EXPECT_THAT(
+        Function(absl::StrCat(text, "def refuted():\n assert not (", fact, ")"), "refuted", {}),
+        ::testing::Not(Runs({})))
+        << text;
+  }
+}
+
+TEST(Globals, AConstantMayHoldWhatAMutableGlobalGaveIt) {
+  ExpectAll({{"CFG = {'rate': 0.5}\ndef step(rate=CFG['rate']): return rate", "step() == 0.5"},
+             {"X = np.ones((4, 3))\nSIZES = (X.shape[1], 8)", "SIZES[0] == 3"},
+             {"N = 3\ndef g(n=N): return n\nN = 4", "g() == 3"},
+             {"W = np.ones(2)\ng = functools.partial(np.multiply, W)", "g(2)[1] == 2"}});
+}
+
+TEST(Globals, BuiltinsAndStarImportsTakeTheirTurns) {
+  ExpectAll({{"from math import *\nK = 2 * e\ne = 0.25", "K > 5 and e == 0.25"},
+             {"from math import *\ndef g(): return e\nK = g()\ne = 0.25", "K > g()"},
+             {"from math import *\ne = 2 * e", "e > 5"},
+             {"e = 1\nfrom math import *", "e > 2"},
+             {"from math import sqrt\nfrom numpy import *", "sqrt(np.ones(2))[1] == 1"},
+             {"from cmath import *\nK = sqrt(-4)\nfrom math import *", "K == 2j"},
+             {"K = sum([1, 2])\nsum = 5", "K + sum == 8"},
+             {"K = len('ab')\ndef len(a): return 9", "K + len(0) == 11"}});
+}
+
+TEST(Globals, AStarImportBringsWhatAllLists) {
+  const Input main = Function(R"(
+hidden = 0
+from one import *
+def f():
+    assert hidden == 0 and _shown == 2 and far == 3
+)",
+                              "f", {});
+  EXPECT_THAT(
+      With({{"one.py", "from two import *\n__all__ = ['_shown', 'far']\nhidden, _shown = 1, 2"},
+            {"two.py", "far = 3\nfrom one import *"}},
+           main),
+      Runs({}));
+}
+
+TEST(Globals, DefinitionsAndPrintsMayChangeObjects) {
+  ExpectAll({{"L = [1]\nclass C:\n L.append(2)", "L == [1, 2]"},
+             {"L = [1]\ndef g(a=L.append(2)): pass", "L == [1, 2]"},
+             {"L = [1, 2]\nprint('last', L.pop())", "L == [1]"},
+             {"class C:\n k = 0\n def __init__(s): type(s).k += 1\nc = C()", "C.k == 1"},
+             {"class C:\n k = 0\n @classmethod\n def set(c): c.k = 3\nC.set()", "C.k == 3"},
+             {"class C: k = 0\nD = C\nD.k = 2", "C.k == 2"}});
 }
 
 TEST(Globals, ABranchInAClassBodyKeepsItsAttributes) {

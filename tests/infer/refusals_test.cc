@@ -14,6 +14,10 @@ Input OfMatrix(const std::string& body) {
   return Function(absl::StrCat("import numpy as np\ndef f(m):\n    ", body), "f", {"f64[N, M]"});
 }
 
+const auto kRefusals =
+    ::testing::AllOf(::testing::Not(::testing::IsEmpty()),
+                     ::testing::Each(::testing::Field(&Diagnostic::code, Code::kUnsupported)));
+
 TEST(Refusals, AFloatAsAnIndexIntoFlat) {
   EXPECT_THAT(OfMatrix("return m.flat[1.0]"), FailsWith(Code::kUnsupported));
   EXPECT_THAT(OfMatrix("m.flat[[1.0]] = 0"), FailsWith(Code::kUnsupported));
@@ -34,6 +38,24 @@ TEST(Refusals, AChangeOfShapeOrOfAccessInPlace) {
     EXPECT_THAT(analysis.diagnostics,
                 ::testing::ElementsAre(::testing::Field(&Diagnostic::code, Code::kUnsupported)));
   }
+}
+
+TEST(Refusals, ALoopWhoseTypesKeepGrowingMayStillReturn) {
+  for (const char* loop : {"while True", "for _ in range(n)"}) {
+    const std::string text = absl::StrCat("def grow(n):\n key = (0,)\n ", loop, R"(:
+  if n <= 3: return n, key
+  n -= 1
+  key += (n,)
+def f(n):
+ a, b = grow(n)
+)");
+    EXPECT_THAT(Pipeline::Analysis().Inspect(Function(text, "f", {"int"})).diagnostics, kRefusals);
+  }
+}
+
+TEST(Refusals, ANameThatTheProgramKnowsMayBeMissing) {
+  const Input input = OfMatrix("try: shell\n    except NameError: return\n    return shell()");
+  EXPECT_THAT(Pipeline::Analysis().Inspect(input).diagnostics, kRefusals);
 }
 
 // It is a copy, unless the matrix is square.
