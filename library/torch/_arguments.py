@@ -70,7 +70,7 @@ def numpy_dtype(dtype, default):
     if dtype is None:
         return default
     if type(dtype) is type:
-        return {float: F64, int: I64, bool: BOOL}[dtype]
+        return {float: F64, int: I64, bool: BOOL, complex: _g.result_type(1j)}[dtype]
     is_dtype = type(dtype).__name__ == "dtype" and _g.class_has(type(dtype), "_numpy")
     _g.require(is_dtype, "type-mismatch", "one of PyTorch's dtypes is needed, not {}", dtype)
     return _g.part(dtype, 0)

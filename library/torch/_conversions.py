@@ -3,6 +3,8 @@
 This module rebinds `bool`, `int`, `float` and `type`.
 """
 
+import builtins
+
 import _gnomon as _g
 
 import torch
@@ -21,7 +23,7 @@ def to(input, *args, dtype=None, device=None, non_blocking=False, copy=False, me
             # It is a device or a dtype, and neither is likely to change the usual floats.
             if _g.unwrapped(input).dtype is not F32:
                 return target
-        elif _g.type(target) is torch.dtype:
+        elif _g.type(target) is torch.dtype or _g.type(target) is builtins.type:
             dtype = target
         elif _g.is_tensor(target):
             dtype = target.dtype

@@ -7,7 +7,7 @@ import _gnomon as _g
 import numpy as np
 
 from torch._arguments import BOOL, INFINITY, as_floats, cast, category
-from torch._results import dense, filled, select
+from torch._results import dense, filled, flat_at, select
 
 
 def _same(formula, *operands):
@@ -71,8 +71,10 @@ def fmod(input, other):
 
 def pow(input, exponent):
     a, b = _g.promoted(False, input, exponent)
-    if _g.is_inexact(a) or not _g.is_tensor(exponent):
+    if not _g.is_tensor(exponent):
         return _g.tensor(a**b)
+    if _g.is_inexact(a):
+        return _g.tensor(a ** flat_at((a == 0) & (b == 0), b))
     # A negative power of an integer is truncated.
     of_unit = select((a == 1) | (a == -1), a ** (b & 1), 0)
     return _g.tensor(select(b < 0, of_unit, a ** select(b < 0, 0, b)))

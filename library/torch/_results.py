@@ -34,6 +34,11 @@ def select(condition, a, b):
     return _g.elementwise("select", condition, a, b)
 
 
+def flat_at(condition, a):
+    """The same values, with no gradient where the condition holds."""
+    return select(condition, _g.frozen(a), a)
+
+
 def reduce(kind, a, dims, keepdim=False):
     result = _g.reduce(kind, a, dims) if a.ndim > 0 else a
     if not keepdim:

@@ -7,6 +7,7 @@ from torch import _results
 from torch._arguments import (
     BOOL,
     I64,
+    INFINITY,
     dim_of,
     replaced,
     require_indices,
@@ -101,8 +102,9 @@ def scatter_add(input, dim, index, src):
 def scatter_reduce(input, dim, index, src, reduce, *, include_self=True):
     start = input
     if not include_self:
-        # Any one of the values is neutral to their extreme.
-        neutral = {"sum": 0, "mean": 0, "prod": 1}.get(reduce, src.detach())
+        # Any one of the values is neutral to their extreme, but would share its gradient.
+        low, high = (-INFINITY, INFINITY) if src.is_floating_point() else (src, src)
+        neutral = {"sum": 0, "mean": 0, "prod": 1, "amax": low, "amin": high}[reduce]
         start = scatter(input, dim, index, neutral)
     ufuncs = {"prod": np.multiply, "amax": np.maximum, "amin": np.minimum}
     total = _scatter(

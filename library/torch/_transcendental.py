@@ -5,7 +5,7 @@ import numpy as np
 import scipy
 
 from torch._arguments import as_floats, cast
-from torch._results import select
+from torch._results import flat_at, select
 
 
 def _apply(formula, input):
@@ -101,7 +101,9 @@ def erfc(input):
 
 
 def atan2(input, other):
-    return _g.tensor(_g.elementwise("atan2", *_g.promoted(True, input, other)))
+    y, x = _g.promoted(True, input, other)
+    is_origin = (y == 0) & (x == 0)
+    return _g.tensor(_g.elementwise("atan2", flat_at(is_origin, y), flat_at(is_origin, x)))
 
 
 def hypot(input, other):

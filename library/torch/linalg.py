@@ -29,6 +29,14 @@ def _factors(name, A, *args):
     return _g.tuple([_wrapped(part) for part in parts], _Factors)
 
 
+def _hermitian(A):
+    """A matrix of which one triangle is read. Its gradient is shared between the two."""
+    is_square = floats(A).ndim > 1 and A.shape[-1] == A.shape[-2]
+    _g.require(is_square, "shape-mismatch", "{} is no square matrix", A)
+    change = (A - A.detach()).where(A.isfinite(), 0)
+    return A.detach() + (change + change.mT.conj()) * 0.5
+
+
 def inv(A):
     return _call("inv", A)
 
@@ -42,7 +50,8 @@ def pinv(A):
 
 
 def cholesky(A, *, upper=False):
-    return _call("cholesky", A).mT.conj() if upper else _call("cholesky", A)
+    A = _hermitian(A)
+    return _call("cholesky", A.mT).mT if upper else _call("cholesky", A)
 
 
 def svdvals(A):
@@ -50,7 +59,7 @@ def svdvals(A):
 
 
 def eigvalsh(A, UPLO="L"):
-    return _call("eigvalsh", A, UPLO)
+    return _call("eigvalsh", _hermitian(A), UPLO)
 
 
 def solve(A, B):
@@ -73,7 +82,7 @@ def svd(A, full_matrices=True):
 
 
 def eigh(A, UPLO="L"):
-    return _factors("eigh", A, UPLO)
+    return _factors("eigh", _hermitian(A), UPLO)
 
 
 def vector_norm(x, ord=2, dim=None, keepdim=False, *, dtype=None):

@@ -14,6 +14,8 @@ from torch._arguments import (
 from torch._results import along, arbitrary, reduce, select
 from torch.nn.functional._activations import logsigmoid
 
+_LEAST_VARIANCE = 1e-12
+
 
 def _reduction_of(size_average, reduce, reduction):
     if size_average is None and reduce is None:
@@ -78,8 +80,12 @@ def binary_cross_entropy(
     if not _g.only_checks():
         are_valid = ((input >= 0) & (input <= 1) & (target >= 0) & (target <= 1)).all()
         _g.require(are_valid, "bad-value", "probabilities lie between 0 and 1")
-    hit, miss = input.log().clamp(min=-100), (-input).log1p().clamp(min=-100)
-    losses = (target - 1) * miss - target * hit
+    # The slope is (p - target) / (p (1 - p)), and PyTorch bounds that divisor from below.
+    fixed = input.detach()
+    is_sure = fixed * (1 - fixed) <= _LEAST_VARIANCE
+    p = torch.where(is_sure, fixed, input)
+    losses = (target - 1) * (-p).log1p().clamp(min=-100) - target * p.log().clamp(min=-100)
+    losses = losses + (input - p) * (fixed - target) * (1 / _LEAST_VARIANCE)
     return _reduced(losses if weight is None else losses * weight, size_average, reduce, reduction)
 
 
