@@ -4,7 +4,8 @@ import _gnomon as _g
 import numpy as np
 
 from torch._arguments import I64, cast, float_dtype, number, numpy_dtype, sizes_of
-from torch._results import dense, filled
+from torch._dtypes import preserve_format
+from torch._results import dense, filled, following
 
 
 def _default_for(dtype):
@@ -36,9 +37,21 @@ def ones(*sizes, size=None, dtype=None, layout=None, device=None, requires_grad=
 empty = zeros
 
 
-def full_like(input, fill_value, *, dtype=None, device=None, requires_grad=False, **options):
+def full_like(
+    input,
+    fill_value,
+    *,
+    dtype=None,
+    device=None,
+    requires_grad=False,
+    memory_format=None,
+    **options,
+):
     a = _g.elements(input)
-    return _g.tensor(filled(a.shape, number(fill_value), numpy_dtype(dtype, a.dtype)))
+    result = _g.tensor(filled(a.shape, number(fill_value), numpy_dtype(dtype, a.dtype)))
+    if memory_format is None or memory_format is preserve_format:
+        return following(result, a)
+    return result.contiguous(memory_format)
 
 
 def zeros_like(input, **options):
@@ -109,7 +122,10 @@ def _numbers(data):
 def tensor(data, *, dtype=None, device=None, requires_grad=False, pin_memory=False):
     dtype = _natural_dtype(data) if dtype is None else numpy_dtype(dtype, None)
     if _g.is_tensor(data):
-        return dense(_g.convert(_g.detached(_g.elements(data)), dtype))
+        a = _g.detached(_g.elements(data))
+        return following(dense(_g.convert(a, dtype)), a)
+    if _g.is_array(data):
+        return following(dense(_g.convert(data, dtype)), data)
     if _g.is_number(data):
         return _g.tensor(_g.convert(data, dtype))
     table = _g.literal(data, dtype)

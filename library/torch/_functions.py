@@ -9,7 +9,7 @@ from numpy._assembly import Concatenation, Stacking, join
 
 import torch
 from torch._arguments import BOOL, cast, floats, is_surely, require_rank, require_same_dtype
-from torch._results import dense, select
+from torch._results import dense, following_images, select
 
 
 def is_tensor(obj):
@@ -35,7 +35,8 @@ def _join_all(tensors, combine, dim):
         if parts[0].ndim == 1 and is_surely(len(parts[0]) == 0):
             return dense(parts[0])
     dim = combine.axis(parts[0], dim)
-    return dense(_g.concatenate([combine.fitted(a, parts[0], dim) for a in parts], dim))
+    joined = _g.concatenate([combine.fitted(a, parts[0], dim) for a in parts], dim)
+    return following_images(dense(joined), parts[0])
 
 
 def cat(tensors, dim=0):

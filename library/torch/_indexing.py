@@ -5,7 +5,7 @@ import _gnomon as _g
 import numpy as np
 
 from torch._arguments import BOOL, require_same_dtype
-from torch._results import dense
+from torch._results import dense, following
 
 
 def _items(index):
@@ -81,7 +81,7 @@ def get_item(tensor, index):
 
 
 def _read(view, rest, _):
-    return _g.tensor(view) if rest is None else dense(view[rest])
+    return _g.tensor(view) if rest is None else following(dense(view[rest]), view)
 
 
 def set_item(tensor, index, value):

@@ -17,7 +17,17 @@ from torch._arguments import (
     numpy_dtype,
     product,
 )
-from torch._results import along, arbitrary, average, dense, filled, picked, reduce, select
+from torch._results import (
+    along,
+    arbitrary,
+    average,
+    dense,
+    filled,
+    following,
+    picked,
+    reduce,
+    select,
+)
 
 
 def _widened(input, dtype):
@@ -225,4 +235,5 @@ def logcumsumexp(input, dim):
 
 
 def diff(input, n=1, dim=-1):
-    return dense(np.diff(_g.elements(input), n, dim))
+    a = _g.elements(input)
+    return following(dense(np.diff(a, n, dim)), a)

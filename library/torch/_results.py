@@ -30,6 +30,19 @@ def dense(a):
     return _g.tensor(_g.reshape_copy(a, a.shape))
 
 
+def following(result, *sources):
+    """A new tensor, whose layout is unknown unless the arrays that PyTorch follows are in C order."""
+    for source in sources:
+        if _g.axis_order(source) != _g.unrolled(source.ndim):
+            return _g.tensor(_g.laid_out(_g.unwrapped(result), None))
+    return result
+
+
+def following_images(result, *sources):
+    """The same, for a function that keeps only the order in which the channels are last."""
+    return following(result, *sources) if sources[0].ndim > 3 else result
+
+
 def select(condition, a, b):
     return _g.elementwise("select", condition, a, b)
 

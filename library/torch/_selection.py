@@ -15,7 +15,7 @@ from torch._arguments import (
     require_shape,
 )
 from torch._indexing import add_items
-from torch._results import along, arbitrary, dense, take
+from torch._results import along, arbitrary, dense, following, take
 
 
 def _indices(index):
@@ -159,7 +159,7 @@ def index_copy(input, dim, index, source):
 def index_fill(input, dim, index, value):
     result = dense(_g.elements(input))
     result[(*(slice(None),) * dim_of(result, dim), index)] = value
-    return result
+    return following(result, _g.elements(input))
 
 
 def index_put(input, indices, values, accumulate=False):
@@ -168,7 +168,7 @@ def index_put(input, indices, values, accumulate=False):
         add_items(_g.elements(result), indices, _g.elements(values))
     else:
         result[(*indices,)] = values
-    return result
+    return following(result, _g.elements(input))
 
 
 def masked_fill(input, mask, value):

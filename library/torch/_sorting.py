@@ -5,7 +5,7 @@ import numpy as np
 from numpy._ordering import permuted, stable_order
 
 from torch._arguments import I64, INFINITY, cast, dim_of, floats, replaced
-from torch._results import arbitrary, dense, picked, select
+from torch._results import Picked, arbitrary, dense, following, picked, select
 
 
 def _ranked(input, dim, descending, start=0, count=None):
@@ -25,11 +25,12 @@ def _ranked(input, dim, descending, start=0, count=None):
 
 
 def sort(input, dim=-1, descending=False, *, stable=False):
-    return picked(*_ranked(input, dim, descending))
+    ranked = _ranked(input, dim, descending)
+    return _g.tuple([following(dense(part), _g.elements(input)) for part in ranked], Picked)
 
 
 def argsort(input, dim=-1, descending=False, *, stable=False):
-    return dense(_ranked(input, dim, descending)[1])
+    return sort(input, dim, descending).indices
 
 
 def topk(input, k, dim=-1, largest=True, sorted=True):

@@ -4,6 +4,7 @@ import _gnomon as _g
 
 import torch
 from torch._arguments import INFINITY, floats, require_same_dtype
+from torch._results import following
 from torch.nn.functional._linear import dropout
 
 
@@ -23,12 +24,12 @@ def scaled_dot_product_attention(
     if attn_mask is not None:
         attn_mask.expand_as(scores)
     if _g.only_checks():
-        return scores @ value
+        return following(scores @ value, floats(query))
     if is_causal:
         is_future = torch.arange(key.size(-2)) > torch.arange(query.size(-2))[:, None]
         scores = scores.masked_fill(is_future, -INFINITY)
     if attn_mask is None:
-        return dropout(scores.softmax(-1), dropout_p) @ value
+        return following(dropout(scores.softmax(-1), dropout_p) @ value, floats(query))
     if attn_mask.dtype is torch.bool:
         scores = scores.masked_fill(~attn_mask, -INFINITY)
     else:
@@ -36,4 +37,4 @@ def scaled_dot_product_attention(
     # A query that may see nothing gets zeros.
     is_blind = (scores == -INFINITY).all(-1, True)
     weights = scores.masked_fill(is_blind, 0).softmax(-1).masked_fill(is_blind, 0)
-    return dropout(weights, dropout_p) @ value
+    return following(dropout(weights, dropout_p) @ value, floats(query))

@@ -3,7 +3,7 @@
 import _gnomon as _g
 
 from torch._arguments import product, require_rank, require_shape
-from torch._results import along, arbitrary, filled
+from torch._results import along, arbitrary, filled, following_images
 from torch.nn.functional._windows import (
     at_offset,
     batched,
@@ -92,12 +92,14 @@ def _convolve(rank, input, weight, bias, stride, padding, dilation, groups):
         for k in _g.unrolled(rank)
     ]
     if _g.only_checks():
-        return arbitrary((len(a), len(w), *counts)[a.ndim - input.ndim :], a.dtype)
+        shape = (len(a), len(w), *counts)[a.ndim - input.ndim :]
+        return following_images(arbitrary(shape, a.dtype), a, w)
     columns = _columns(padded(a, before, after, 0), kernel, counts, stride, dilation)
     depth = w.shape[1] * product(kernel)
     filters = _g.reshape_copy(w, (groups, len(w) // groups, depth))
     result = filters @ _g.reshape_copy(columns, (groups, depth, len(a) * product(counts)))
-    return _finish(_g.reshape_copy(result, (len(w), len(a), *counts)), bias, input)
+    result = _g.reshape_copy(result, (len(w), len(a), *counts))
+    return following_images(_finish(result, bias, input), a, w)
 
 
 def _spread(rank, input, weight, bias, stride, padding, output_padding, groups, dilation):
@@ -114,7 +116,8 @@ def _spread(rank, input, weight, bias, stride, padding, output_padding, groups, 
         sizes.append(whole[k] - 2 * padding[k])
         _g.require(sizes[k] > 0, "shape-mismatch", "the padding leaves nothing of {}", input)
     if _g.only_checks():
-        return arbitrary((len(a), channels, *sizes)[a.ndim - input.ndim :], a.dtype)
+        shape = (len(a), channels, *sizes)[a.ndim - input.ndim :]
+        return following_images(arbitrary(shape, a.dtype), a, w)
     depth = len(w) // groups
     filters = _g.reshape_copy(w, (groups, depth, w.shape[1] * product(kernel)))
     rows = _g.reshape_copy(_swapped(a), (groups, depth, len(a) * product(a.shape[2:])))
@@ -123,7 +126,7 @@ def _spread(rank, input, weight, bias, stride, padding, output_padding, groups, 
     total = _overlapped(columns, whole, kernel, stride, dilation)
     for k in _g.unrolled(rank):
         total = _g.section(total, 2 + k, padding[k], sizes[k], 1)
-    return _finish(total, bias, input)
+    return following_images(_finish(total, bias, input), a, w)
 
 
 def unfold(input, kernel_size, dilation=1, padding=0, stride=1):

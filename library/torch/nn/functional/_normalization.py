@@ -3,7 +3,7 @@
 import _gnomon as _g
 
 from torch._arguments import F32, floats, product, require_same_dtype, require_shape
-from torch._results import along, arbitrary, average, dense
+from torch._results import along, arbitrary, average, dense, following_images
 
 
 def _moments(a, dims):
@@ -114,9 +114,9 @@ def batch_norm(
     dims = (0, *_g.unrolled(a.ndim)[2:])
     _require_several(a, dims, training)
     if _g.only_checks():
-        return arbitrary(a.shape, a.dtype)
+        return following_images(arbitrary(a.shape, a.dtype), a)
     standard = _normalize(a, dims, running_mean, running_var, training, momentum, eps)
-    return _affine(standard, weight, bias)
+    return following_images(_affine(standard, weight, bias), a)
 
 
 def instance_norm(
@@ -143,10 +143,11 @@ def group_norm(input, num_groups, weight=None, bias=None, eps=1e-5):
     message = "the channels of {} do not make {} equal groups"
     _g.require(a.shape[1] % num_groups == 0, "shape-mismatch", message, a, num_groups)
     if _g.only_checks():
-        return arbitrary(a.shape, a.dtype)
+        return following_images(arbitrary(a.shape, a.dtype), a)
     size = a.shape[1] // num_groups * product(a.shape[2:])
     groups = _g.reshape_copy(a, (len(a), num_groups, size))
-    return _affine(_g.reshape_copy(_standardized(groups, (2,), eps), a.shape), weight, bias)
+    standard = _g.reshape_copy(_standardized(groups, (2,), eps), a.shape)
+    return following_images(_affine(standard, weight, bias), a)
 
 
 def local_response_norm(input, size, alpha=1e-4, beta=0.75, k=1.0):

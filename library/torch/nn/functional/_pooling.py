@@ -4,7 +4,16 @@ import _gnomon as _g
 import numpy as np
 
 from torch._arguments import I64, INFINITY, each, floats, is_surely, product
-from torch._results import along, arbitrary, average, dense, filled, reduce, select
+from torch._results import (
+    along,
+    arbitrary,
+    average,
+    dense,
+    filled,
+    following_images,
+    reduce,
+    select,
+)
 from torch.nn.functional._windows import (
     at_offset,
     batched,
@@ -36,20 +45,21 @@ def _max_pool(rank, input, kernel_size, stride, padding, dilation, ceil_mode, re
     before, after, window = _geometry(a, rank, kernel_size, stride, padding, dilation, ceil_mode)
     shape = (*a.shape[:-rank], *window[1])
     if _g.only_checks():
-        values = arbitrary(shape, a.dtype)
-        return (values, arbitrary(shape, I64)) if return_indices else values
+        values = following_images(arbitrary(shape, a.dtype), a)
+        return (values, following_images(arbitrary(shape, I64), a)) if return_indices else values
     lowest = -INFINITY if _g.is_inexact(a) else np.iinfo(a.dtype).min
     places = _g.reshape_copy(_g.iota(product(a.shape[-rank:])), a.shape[-rank:])
-    a, places = padded(a, before, after, lowest), padded(places, before, after, -1)
+    whole, places = padded(a, before, after, lowest), padded(places, before, after, -1)
     best, indices = filled(shape, lowest, a.dtype), filled(shape, -1, I64)
     for offset in offsets(window[0]):
-        values = at_offset(a, offset, *window)
+        values = at_offset(whole, offset, *window)
         # Of equal elements, the first gets the gradient.
         is_better = (values > best) | (values != values)
         best = select(is_better, values, best)
         if return_indices:
             indices = select(is_better | (indices < 0), at_offset(places, offset, *window), indices)
-    return (dense(best), dense(indices)) if return_indices else dense(best)
+    best = following_images(dense(best), a)
+    return (best, following_images(dense(indices), a)) if return_indices else best
 
 
 def _window_sums(a, window):
@@ -63,13 +73,14 @@ def _avg_pool(rank, input, kernel_size, stride, padding, ceil_mode, counts_paddi
     a = floats(input)
     before, after, window = _geometry(a, rank, kernel_size, stride, padding, 1, ceil_mode)
     if _g.only_checks():
-        return arbitrary((*a.shape[:-rank], *window[1]), a.dtype)
+        return following_images(arbitrary((*a.shape[:-rank], *window[1]), a.dtype), a)
     total = _window_sums(padded(a, before, after, 0), window)
     if divisor is None and (ceil_mode or not counts_padding):
         counted = padded(filled(a.shape[-rank:], 1, a.dtype), before, before, counts_padding)
         overhang = _g.tuple([after[k] - before[k] for k in _g.unrolled(rank)])
-        return dense(total / _window_sums(padded(counted, (0,) * rank, overhang, 0), window))
-    return dense(total / (product(window[0]) if divisor is None else divisor))
+        divisor = _window_sums(padded(counted, (0,) * rank, overhang, 0), window)
+    means = total / (product(window[0]) if divisor is None else divisor)
+    return following_images(dense(means), a)
 
 
 def _pool_axis(a, axis, count, is_max):
@@ -93,10 +104,11 @@ def _adaptive_pool(rank, input, output_size, is_max):
     first, wanted = a.ndim - rank, each(output_size, rank)
     counts = [a.shape[first + k] if n is None else n for k, n in enumerate(wanted)]
     if _g.only_checks():
-        return arbitrary((*a.shape[:first], *counts), a.dtype)
+        return following_images(arbitrary((*a.shape[:first], *counts), a.dtype), a)
+    pooled = a
     for k in _g.unrolled(rank)[::-1]:
-        a = _pool_axis(a, first + k, counts[k], is_max)
-    return dense(a)
+        pooled = _pool_axis(pooled, first + k, counts[k], is_max)
+    return following_images(dense(pooled), a)
 
 
 def max_pool1d(

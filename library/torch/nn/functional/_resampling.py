@@ -4,7 +4,7 @@ import _gnomon as _g
 import numpy as np
 
 from torch._arguments import F32, I64, each, replaced
-from torch._results import along, arbitrary, dense, select, take
+from torch._results import along, arbitrary, dense, following_images, select, take
 from torch.nn.functional._pooling import _adaptive_pool
 from torch.nn.functional._windows import padded
 
@@ -35,14 +35,14 @@ def pad(input, pad, mode="constant", value=None):
     _g.require(len(amounts) % 2 == 0 and rank <= a.ndim, "shape-mismatch", message, amounts, a)
     before, after = amounts[::2][::-1], amounts[1::2][::-1]
     if mode == "constant":
-        return dense(padded(a, before, after, 0 if value is None else value))
+        return following_images(dense(padded(a, before, after, 0 if value is None else value)), a)
     is_known = mode in ("reflect", "replicate", "circular")
     _g.require(is_known, "bad-value", "'{}' is no mode of padding", mode)
     message = "this mode pads all the axes after the channels, and {} does not fit {}"
     _g.require(0 < a.ndim - rank < 3 and rank < 4, "shape-mismatch", message, amounts, a)
     for k in _g.unrolled(rank):
         a = _border(a, a.ndim - rank + k, before[k], after[k], mode)
-    return dense(a)
+    return following_images(dense(a), _g.elements(input))
 
 
 def _scaled(size, factor):
@@ -106,7 +106,7 @@ def interpolate(
         _g.require(_g.length(size) in (None, rank), "shape-mismatch", message, size, a)
         counts = [_g.index(count) for count in each(size, rank)]
     if _g.only_checks():
-        return arbitrary((*a.shape[:2], *counts), a.dtype)
+        return following_images(arbitrary((*a.shape[:2], *counts), a.dtype), a)
     if antialias or (not _g.is_inexact(a) and not mode.startswith("nearest")):
         return _g.unsupported("interpolation with `antialias`, or between integers")
     if mode == "area":
@@ -114,7 +114,7 @@ def interpolate(
     for k in _g.unrolled(rank):
         factor = None if recompute_scale_factor else factors[k]
         a = _resample(a, 2 + k, counts[k], factor, mode, align_corners)
-    return dense(a)
+    return following_images(dense(a), _g.elements(input))
 
 
 def upsample(input, size=None, scale_factor=None, mode="nearest", align_corners=None):
@@ -124,10 +124,12 @@ def upsample(input, size=None, scale_factor=None, mode="nearest", align_corners=
 def pixel_shuffle(input, upscale_factor):
     r = upscale_factor
     blocks = input.unflatten(-3, (-1, r, r)).movedim((-4, -3), (-3, -1))
-    return dense(_g.elements(blocks.flatten(-2).flatten(-3, -2)))
+    return following_images(
+        dense(_g.elements(blocks.flatten(-2).flatten(-3, -2))), _g.elements(input)
+    )
 
 
 def pixel_unshuffle(input, downscale_factor):
     r = downscale_factor
     blocks = input.unflatten(-2, (-1, r)).unflatten(-1, (-1, r)).movedim((-3, -1), (-4, -3))
-    return dense(_g.elements(blocks.flatten(-5, -3)))
+    return following_images(dense(_g.elements(blocks.flatten(-5, -3))), _g.elements(input))
