@@ -4,6 +4,7 @@ import _gnomon as _g
 
 BOOL = _g.dtype_named("bool")
 I64 = _g.dtype_named("int64")
+F16 = _g.dtype_named("float16")
 F32 = _g.dtype_named("float32")
 F64 = _g.dtype_named("float64")
 INFINITY = 1e999
@@ -82,6 +83,11 @@ def float_dtype(dtype):
 
 def cast(a, dtype):
     return a if _g.is_array(a) and a.dtype is dtype else _g.convert(a, dtype)
+
+
+def precise(a):
+    """The array in the dtype that PyTorch computes with, which for float16 is float32."""
+    return _g.convert(a, F32) if a.dtype is F16 else a
 
 
 def floats(tensor):

@@ -149,8 +149,8 @@ def var_mean(input, dim=None, unbiased=True, keepdim=False, *, correction=None):
 
 
 def std_mean(input, dim=None, unbiased=True, keepdim=False, *, correction=None):
-    variance, mean = var_mean(input, dim, unbiased, keepdim, correction=correction)
-    return variance.sqrt(), mean
+    deviation = input.std(dim, unbiased, keepdim, correction=correction)
+    return deviation, input.mean(None if type(dim) is bool else dim, keepdim)
 
 
 def searchsorted(sorted_sequence, input, *, right=False, side=None):

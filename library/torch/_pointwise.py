@@ -6,7 +6,7 @@ This module rebinds `abs`, `pow` and `round`.
 import _gnomon as _g
 import numpy as np
 
-from torch._arguments import BOOL, INFINITY, as_floats, cast, category
+from torch._arguments import BOOL, F16, INFINITY, as_floats, cast, category
 from torch._results import dense, filled, flat_at, select
 
 
@@ -33,13 +33,22 @@ def _scaled(other, alpha, input):
     return other * alpha
 
 
+def _scale(formula, input, other):
+    a, b = _g.promoted(formula == "divide", input, other)
+    if a.dtype is F16 and (_g.is_number(input) or _g.is_number(other) or other.ndim == 0):
+        # A single factor is not rounded to float16, in which it may overflow.
+        wide = [x if _g.is_number(x) else x.float() for x in (input, other)]
+        return _same(formula, *wide).half()
+    return _g.tensor(_g.elementwise(formula, a, b))
+
+
 def mul(input, other):
-    return _same("multiply", input, other)
+    return _scale("multiply", input, other)
 
 
 def div(input, other, *, rounding_mode=None):
     if rounding_mode is None:
-        return _g.tensor(_g.elementwise("divide", *_g.promoted(True, input, other)))
+        return _scale("divide", input, other)
     if rounding_mode == "floor":
         return floor_divide(input, other)
     _g.require(rounding_mode == "trunc", "bad-value", "'{}' is no rounding mode", rounding_mode)

@@ -8,6 +8,7 @@ import numpy as np
 
 from torch._arguments import (
     BOOL,
+    F16,
     I64,
     INFINITY,
     cast,
@@ -15,6 +16,7 @@ from torch._arguments import (
     dims_of,
     floats,
     numpy_dtype,
+    precise,
     product,
 )
 from torch._results import (
@@ -37,7 +39,7 @@ def _widened(input, dtype):
 
 def sum(input, dim=None, keepdim=False, *, dtype=None):
     a = _widened(input, dtype)
-    if a.dtype.name == "float16":
+    if a.dtype is F16:
         return sum(input, dim, keepdim, dtype=float).half()
     return dense(reduce("sum", a, dims_of(a, dim), keepdim))
 
@@ -55,7 +57,7 @@ def mean(input, dim=None, keepdim=False, *, dtype=None):
     a = _g.elements(input) if dtype is None else _widened(input, dtype)
     message = "`mean` takes floats, not {}\nhelp: convert it with `.float()`"
     _g.require(_g.is_inexact(a), "type-mismatch", message, a)
-    if a.dtype.name == "float16":
+    if a.dtype is F16:
         return mean(input, dim, keepdim, dtype=float).half()
     return dense(average(a, dims_of(a, dim), keepdim))
 
@@ -151,6 +153,8 @@ def var(input, dim=None, unbiased=True, keepdim=False, *, correction=None):
     if type(dim) is bool:
         dim, unbiased = None, dim
     a = floats(input)
+    if a.dtype is F16:
+        return var(input.float(), dim, unbiased, keepdim, correction=correction).half()
     dims = dims_of(a, dim)
     deviation = _g.full(a.shape, _g.elementwise("abs", a - average(a, dims, True)))
     freedom = product([a.shape[k] for k in dims]) - (unbiased if correction is None else correction)
@@ -159,6 +163,8 @@ def var(input, dim=None, unbiased=True, keepdim=False, *, correction=None):
 
 
 def std(input, dim=None, unbiased=True, keepdim=False, *, correction=None):
+    if floats(input).dtype is F16:
+        return std(input.float(), dim, unbiased, keepdim, correction=correction).half()
     return var(input, dim, unbiased, keepdim, correction=correction).sqrt()
 
 
@@ -166,6 +172,8 @@ def norm(input, p="fro", dim=None, keepdim=False, out=None, dtype=None):
     a = floats(input if dtype is None else input.to(dtype))
     if p == "nuc" or out is not None:
         return _g.unsupported("this norm")
+    if a.dtype is F16:
+        return norm(_g.tensor(precise(a)), p, dim, keepdim).half()
     dims, p = dims_of(a, dim), 2 if p is None or p == "fro" else p
     sizes = _g.elementwise("abs", a)
     if p == 2:
@@ -201,8 +209,8 @@ def softmax(input, dim, dtype=None):
     dims = dims_of(a, _g.constant(dim))
     if _g.only_checks():
         return arbitrary(a.shape, a.dtype)
-    weights = _g.elementwise("exp", a - _peak(a, dims))
-    return dense(weights / reduce("sum", weights, dims, True))
+    weights = _g.elementwise("exp", precise(a) - _peak(a, dims))
+    return dense(cast(weights / reduce("sum", weights, dims, True), a.dtype))
 
 
 def log_softmax(input, dim, dtype=None):
@@ -210,16 +218,18 @@ def log_softmax(input, dim, dtype=None):
     dims = dims_of(a, _g.constant(dim))
     if _g.only_checks():
         return arbitrary(a.shape, a.dtype)
-    shifted = a - _peak(a, dims)
+    shifted = precise(a) - _peak(a, dims)
     total = reduce("sum", _g.elementwise("exp", shifted), dims, True)
-    return dense(shifted - _g.elementwise("log", total))
+    return dense(cast(shifted - _g.elementwise("log", total), a.dtype))
 
 
 def _scan(ufunc, a, dim):
     dim = dim_of(a, dim)
     if _g.only_checks():
         return arbitrary(a.shape, a.dtype)
-    return dense(getattr(np, ufunc).accumulate(a, dim, a.dtype) if a.ndim > 0 else a)
+    terms = precise(a)
+    totals = getattr(np, ufunc).accumulate(terms, dim, terms.dtype) if a.ndim > 0 else a
+    return dense(cast(totals, a.dtype))
 
 
 def cumsum(input, dim, *, dtype=None):

@@ -2,13 +2,13 @@
 
 import _gnomon as _g
 
-from torch._arguments import F32, floats, product, require_same_dtype, require_shape
+from torch._arguments import F32, cast, floats, precise, product, require_same_dtype, require_shape
 from torch._results import along, arbitrary, average, dense, following_images
 
 
 def _moments(a, dims):
     """The deviations from the mean, the mean and the biased variance."""
-    mean = average(a, dims, True)
+    mean = average(precise(a), dims, True)
     deviation = a - mean
     return deviation, mean, average(deviation * deviation, dims, True)
 
@@ -50,15 +50,15 @@ def layer_norm(input, normalized_shape, weight=None, bias=None, eps=1e-5):
         return arbitrary(a.shape, a.dtype)
     result = _standardized(a, dims, eps)
     result = result if weight is None else result * _g.elements(weight)
-    return dense(result if bias is None else result + _g.elements(bias))
+    return dense(cast(result if bias is None else result + _g.elements(bias), a.dtype))
 
 
 def rms_norm(input, normalized_shape, weight=None, eps=None):
-    a = floats(input)
+    a = precise(floats(input))
     eps = 2.0 ** (-52 if a.itemsize == 8 else -23) if eps is None else eps
     square = average(a * a, _trailing(a, normalized_shape), True)
     result = _g.tensor(a / _g.elementwise("sqrt", square + eps))
-    return result if weight is None else (result * weight).type_as(input)
+    return (result if weight is None else result * weight).type_as(input)
 
 
 def _channels(input, tensors):
@@ -77,9 +77,9 @@ def _per_channel(tensor, a):
     return along(_g.reshape_copy(_g.elements(tensor), (a.shape[1],)), 1, a.ndim)
 
 
-def _affine(a, weight, bias):
+def _affine(a, weight, bias, dtype):
     a = a if weight is None else a * _per_channel(weight, a)
-    return dense(a if bias is None else a + _per_channel(bias, a))
+    return dense(cast(a if bias is None else a + _per_channel(bias, a), dtype))
 
 
 def _track(running, statistic, momentum):
@@ -93,11 +93,12 @@ def _normalize(a, dims, running_mean, running_var, uses_input, momentum, eps):
         message = "without statistics of the input, the running ones are needed"
         _g.require(running_mean is not None and running_var is not None, "bad-value", message)
         mean, variance = _per_channel(running_mean, a), _per_channel(running_var, a)
-        return (a - mean) / _g.elementwise("sqrt", variance + eps)
+        return (precise(a) - mean) / _g.elementwise("sqrt", precise(variance) + eps)
     deviation, mean, variance = _moments(a, dims)
-    count = _g.convert(product([a.shape[k] for k in dims]), a.dtype)
-    _track(running_mean, average(mean, (0,)), momentum)
-    _track(running_var, average(variance, (0,)) * (count / (count - 1)), momentum)
+    count = _g.convert(product([a.shape[k] for k in dims]), mean.dtype)
+    if a.size > 0:
+        _track(running_mean, average(mean, (0,)), momentum)
+        _track(running_var, average(variance, (0,)) * (count / (count - 1)), momentum)
     return deviation / _g.elementwise("sqrt", variance + eps)
 
 
@@ -116,7 +117,7 @@ def batch_norm(
     if _g.only_checks():
         return following_images(arbitrary(a.shape, a.dtype), a)
     standard = _normalize(a, dims, running_mean, running_var, training, momentum, eps)
-    return following_images(_affine(standard, weight, bias), a)
+    return following_images(_affine(standard, weight, bias, a.dtype), a)
 
 
 def instance_norm(
@@ -135,7 +136,7 @@ def instance_norm(
     if _g.only_checks():
         return arbitrary(a.shape, a.dtype)
     standard = _normalize(a, dims, running_mean, running_var, use_input_stats, momentum, eps)
-    return _affine(standard, weight, bias)
+    return _affine(standard, weight, bias, a.dtype)
 
 
 def group_norm(input, num_groups, weight=None, bias=None, eps=1e-5):
@@ -147,7 +148,7 @@ def group_norm(input, num_groups, weight=None, bias=None, eps=1e-5):
     size = a.shape[1] // num_groups * product(a.shape[2:])
     groups = _g.reshape_copy(a, (len(a), num_groups, size))
     standard = _g.reshape_copy(_standardized(groups, (2,), eps), a.shape)
-    return following_images(_affine(standard, weight, bias), a)
+    return following_images(_affine(standard, weight, bias, a.dtype), a)
 
 
 def local_response_norm(input, size, alpha=1e-4, beta=0.75, k=1.0):

@@ -3,7 +3,7 @@
 import _gnomon as _g
 import numpy as np
 
-from torch._arguments import I64, INFINITY, each, floats, is_surely, product
+from torch._arguments import I64, INFINITY, cast, each, floats, is_surely, precise, product
 from torch._results import (
     along,
     arbitrary,
@@ -70,17 +70,17 @@ def _window_sums(a, window):
 
 
 def _avg_pool(rank, input, kernel_size, stride, padding, ceil_mode, counts_padding, divisor):
-    a = floats(input)
+    a = _g.elements(input) if input.dtype._numpy is I64 else floats(input)
     before, after, window = _geometry(a, rank, kernel_size, stride, padding, 1, ceil_mode)
     if _g.only_checks():
         return following_images(arbitrary((*a.shape[:-rank], *window[1]), a.dtype), a)
-    total = _window_sums(padded(a, before, after, 0), window)
+    total = _window_sums(padded(precise(a), before, after, 0), window)
     if divisor is None and (ceil_mode or not counts_padding):
-        counted = padded(filled(a.shape[-rank:], 1, a.dtype), before, before, counts_padding)
+        counted = padded(filled(a.shape[-rank:], 1, total.dtype), before, before, counts_padding)
         overhang = _g.tuple([after[k] - before[k] for k in _g.unrolled(rank)])
         divisor = _window_sums(padded(counted, (0,) * rank, overhang, 0), window)
     means = total / (product(window[0]) if divisor is None else divisor)
-    return following_images(dense(means), a)
+    return following_images(dense(cast(means, a.dtype)), a)
 
 
 def _pool_axis(a, axis, count, is_max):
@@ -105,10 +105,10 @@ def _adaptive_pool(rank, input, output_size, is_max):
     counts = [a.shape[first + k] if n is None else n for k, n in enumerate(wanted)]
     if _g.only_checks():
         return following_images(arbitrary((*a.shape[:first], *counts), a.dtype), a)
-    pooled = a
+    pooled = precise(a)
     for k in _g.unrolled(rank)[::-1]:
         pooled = _pool_axis(pooled, first + k, counts[k], is_max)
-    return following_images(dense(pooled), a)
+    return following_images(dense(cast(pooled, a.dtype)), a)
 
 
 def max_pool1d(
