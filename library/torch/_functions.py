@@ -8,8 +8,8 @@ import numpy as np
 from numpy._assembly import Concatenation, Stacking, join
 
 import torch
-from torch._arguments import BOOL, cast, floats, is_surely, require_rank, require_same_dtype
-from torch._results import dense, following_images, select
+from torch._arguments import BOOL, I64, cast, floats, is_surely, require_rank, require_same_dtype
+from torch._results import dense, filled, following_images, select
 
 
 def is_tensor(obj):
@@ -22,7 +22,27 @@ def _join(tensors, combine, dim):
     _g.require(len(tensors) > 0, "bad-value", "there are no tensors to join")
     if _g.has_elements(tensors):
         return _g.dispatch_each(_join_all, tensors, combine, dim)
-    return dense(join(tensors, _g.elements, combine, dim, None, None, "same_kind"))
+    dtype = _g.elements(tensors[0]).dtype
+    if not _g.is_constant(dtype):
+        for tensor in tensors:
+            dtype = _g.dispatch(_promote, dtype, tensor)
+    if combine is Concatenation and not _g.is_constant(tensors[0].ndim):
+        tensors = [tensor for tensor in tensors if tensor.ndim != 1 or len(tensor) > 0]
+        message = "Gnomon cannot handle a list that may hold matrices, and has only empty vectors"
+        _g.require(len(tensors) > 0, "unsupported", message)
+    return _g.dispatch(_join_as, dtype, tensors, combine, dim)
+
+
+def _promote(dtype, tensor):
+    return _g.promoted(False, _g.tensor(filled((1,), 0, dtype)), tensor[None])[0].dtype
+
+
+def _join_as(dtype, tensors, combine, dim):
+    def part(tensor):
+        return cast(_g.elements(tensor), dtype)
+
+    joined = join(tensors, part, combine, dim, None, None, "same_kind")
+    return following_images(dense(joined), joined)
 
 
 def _join_all(tensors, combine, dim):
@@ -34,9 +54,19 @@ def _join_all(tensors, combine, dim):
         parts = [a for a in parts if a.ndim != 1 or not is_surely(len(a) == 0)] or parts[:1]
         if parts[0].ndim == 1 and is_surely(len(parts[0]) == 0):
             return dense(parts[0])
+        if any([a.ndim > 1 for a in parts]):
+            parts = [a for a in parts if a.ndim != 1 or not _must_be_empty(a)]
     dim = combine.axis(parts[0], dim)
     joined = _g.concatenate([combine.fitted(a, parts[0], dim) for a in parts], dim)
     return following_images(dense(joined), parts[0])
+
+
+def _must_be_empty(vector):
+    """Beside a matrix, a vector that can be empty is required to be."""
+    if _g.is_hopeless(len(vector) == 0):
+        return False
+    _g.require(len(vector) == 0, "shape-mismatch", "cannot join {} and a matrix", vector)
+    return True
 
 
 def cat(tensors, dim=0):
@@ -114,12 +144,31 @@ def meshgrid(*tensors, indexing="ij"):
     return _g.tuple([dense(a) for a in np.meshgrid(*arrays, indexing=indexing or "ij")])
 
 
+def _sums_one_operand(equation):
+    """Whether some label is removed by a sum, which widens integers, and not by a product."""
+    inputs, arrow, output = equation.replace(" ", "").partition("->")
+    for label in _g.characters(inputs.replace(",", "")):
+        is_kept = label in output if arrow else label == "." or inputs.count(label) == 1
+        if not is_kept and len([term for term in inputs.split(",") if label in term]) == 1:
+            return True
+    return False
+
+
 def einsum(equation, *operands):
     if len(operands) == 1 and isinstance(operands[0], (tuple, list)):
         operands = operands[0]
     if _g.is_tensor(equation):
         return _g.unsupported("`einsum` with lists of numbers for subscripts")
-    result = np.einsum(equation, *_g.promoted(False, *operands))
+    arrays = _g.promoted(False, *operands)
+    if not _g.is_inexact(arrays[0]) and _sums_one_operand(equation):
+        arrays = [cast(a, I64) for a in arrays]
+    inputs, arrow, output = equation.partition("->")
+    if arrow and "..." in inputs and "..." not in output:
+        result = np.asarray(np.einsum(inputs + "->..." + output, *arrays))
+        hidden = _g.unrolled(result.ndim - len(output.replace(" ", "")))
+        result = np.sum(result, hidden, result.dtype)
+    else:
+        result = np.einsum(equation, *arrays)
     # Where PyTorch leaves the axes depends on how it contracts.
     return _g.tensor(_g.laid_out(result, None) if result.ndim > 1 and len(operands) > 1 else result)
 
