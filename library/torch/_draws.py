@@ -7,7 +7,7 @@ from numpy.random._sampling import hidden, outlined
 
 import torch
 from torch._arguments import F32, F64, I64, number, product
-from torch._results import arbitrary
+from torch._results import arbitrary, following
 
 # Normal numbers are made from uniform ones in blocks of this many.
 _BLOCK = 16
@@ -57,7 +57,24 @@ def _require_floats(dtype):
     return F64 if dtype is F64 else F32
 
 
+def _as_complex(draw, shape, dtype, *args):
+    pairs = _g.elements(draw((*shape, 2), F64 if dtype.itemsize == 16 else F32, *args))
+    return _g.tensor(_g.elementwise("complex", pairs[..., 0], pairs[..., 1]))
+
+
+def draw_like(input, draw):
+    """`draw(shape)`, dealt out in the order in which the tensor's elements lie in memory."""
+    a = _g.elements(input)
+    order = _g.axis_order(a)
+    if order is None or order == _g.unrolled(a.ndim):
+        return following(draw(a.shape), a)
+    values = draw(_g.transpose(a, order).shape)
+    return following(values.permute([order.index(k) for k in _g.unrolled(a.ndim)]), a)
+
+
 def draw_uniform(shape, dtype, low, high, generator=None):
+    if dtype.kind == "c":
+        return _as_complex(draw_uniform, shape, dtype, low, high, generator)
     wide = _require_floats(dtype)
     if _g.only_checks():
         return arbitrary(shape, dtype)
@@ -82,9 +99,9 @@ def _one_normal(source):
 
 
 @outlined
-def _normals(source, count, dtype):
+def _normals(source, count, dtype, in_blocks):
     values = np.empty(count, dtype)
-    if count < _BLOCK:
+    if count < _BLOCK or not in_blocks:
         for i in range(count):
             values[i] = _one_normal(source)
         return values
@@ -98,11 +115,15 @@ def _normals(source, count, dtype):
     return values
 
 
-def draw_normal(shape, dtype, mean, std, generator=None):
+def draw_normal(shape, dtype, mean, std, generator=None, in_blocks=True):
+    """PyTorch draws in blocks for a contiguous tensor only."""
+    if dtype.kind == "c":
+        return _as_complex(draw_normal, shape, dtype, mean, std * 0.5**0.5, generator, in_blocks)
     wide = _require_floats(dtype)
     if _g.only_checks():
         return arbitrary(shape, dtype)
-    values = _normals(_source(generator), _count(shape), wide) * number(std) + number(mean)
+    values = _normals(_source(generator), _count(shape), wide, in_blocks)
+    values = values * number(std) + number(mean)
     return _g.tensor(_g.reshape_copy(_g.convert(values, dtype), shape))
 
 

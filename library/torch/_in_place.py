@@ -3,7 +3,7 @@
 import _gnomon as _g
 
 import torch
-from torch._draws import draw_normal, draw_uniform
+from torch._draws import draw_like, draw_normal, draw_uniform
 from torch._results import store
 
 
@@ -103,11 +103,18 @@ def fill_diagonal_(input, fill_value):
 
 
 def uniform_(input, a=0, b=1, *, generator=None):
-    return copy_(input, draw_uniform(input.shape, input.dtype._numpy, a, b, generator))
+    dtype = input.dtype._numpy
+    return copy_(input, draw_like(input, lambda shape: draw_uniform(shape, dtype, a, b, generator)))
 
 
 def normal_(input, mean=0, std=1, *, generator=None):
-    return copy_(input, draw_normal(input.shape, input.dtype._numpy, mean, std, generator))
+    def draw(shape):
+        is_dense = (
+            _g.only_checks() or _g.strides(_g.elements(input)) is None or input.is_contiguous()
+        )
+        return draw_normal(shape, input.dtype._numpy, mean, std, generator, is_dense)
+
+    return copy_(input, draw_like(input, draw))
 
 
 def bernoulli_(input, p=0.5, *, generator=None):
@@ -121,7 +128,9 @@ def exponential_(input, lambd=1, *, generator=None):
 
 def random_(input, low, high=None, *, generator=None):
     low, high = (0, low) if high is None else (low, high)
-    return copy_(input, torch.randint(low, high, input.shape, generator=generator))
+    return copy_(
+        input, draw_like(input, lambda size: torch.randint(low, high, size, generator=generator))
+    )
 
 
 def requires_grad_(input, requires_grad=True):

@@ -25,11 +25,16 @@ def randn(*sizes, size=None, generator=None, dtype=None, device=None, requires_g
 
 
 def rand_like(input, *, dtype=None, device=None, requires_grad=False):
-    return rand(input.shape, dtype=input.dtype if dtype is None else dtype)
+    dtype = input.dtype if dtype is None else dtype
+    return _draws.draw_like(input, lambda shape: rand(shape, dtype=dtype))
 
 
 def randn_like(input, *, dtype=None, device=None, requires_grad=False):
-    return randn(input.shape, dtype=input.dtype if dtype is None else dtype)
+    a = _g.elements(input)
+    dtype, in_blocks = numpy_dtype(dtype, a.dtype), _g.axis_order(a) in (None, _g.unrolled(a.ndim))
+    return _draws.draw_like(
+        input, lambda shape: _draws.draw_normal(shape, dtype, 0, 1, None, in_blocks)
+    )
 
 
 def randint(low=0, high=None, size=None, *, generator=None, dtype=None, device=None):
@@ -42,7 +47,8 @@ def randint(low=0, high=None, size=None, *, generator=None, dtype=None, device=N
 
 
 def randint_like(input, low=0, high=None, *, dtype=None, device=None):
-    return randint(low, high, input.shape, dtype=input.dtype if dtype is None else dtype)
+    dtype = input.dtype if dtype is None else dtype
+    return _draws.draw_like(input, lambda shape: randint(low, high, shape, dtype=dtype))
 
 
 def randperm(n, *, generator=None, dtype=None, device=None):
