@@ -17,7 +17,8 @@ def _default_for(dtype):
 
 def full(size, fill_value, *, dtype=None, layout=None, device=None, requires_grad=False):
     value = number(fill_value)
-    dtype = numpy_dtype(dtype, _default_for(_g.result_type(value)))
+    natural = _g.result_type(value)
+    dtype = numpy_dtype(dtype, I64 if natural.kind in "iu" else _default_for(natural))
     return _g.tensor(filled(size, value, dtype))
 
 

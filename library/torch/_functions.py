@@ -141,7 +141,8 @@ def meshgrid(*tensors, indexing="ij"):
     for a in arrays:
         require_rank(a, (0, 1), "a side of a grid")
         require_same_dtype(arrays[0], a)
-    return _g.tuple([dense(a) for a in np.meshgrid(*arrays, indexing=indexing or "ij")])
+    sides = np.meshgrid(*arrays, copy=False, sparse=True, indexing=indexing or "ij")
+    return broadcast_tensors(*[_g.tensor(side) for side in sides])
 
 
 def _sums_one_operand(equation):

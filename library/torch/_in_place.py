@@ -4,7 +4,7 @@ import _gnomon as _g
 
 import torch
 from torch._draws import draw_like, draw_normal, draw_uniform
-from torch._results import store
+from torch._results import require_unexpanded, store, stored_as
 
 
 def _update(name, input, /, *args, **kwargs):
@@ -82,18 +82,19 @@ trunc_ = _in_place("trunc")
 
 def copy_(input, other, non_blocking=False):
     a, values = _g.elements(input), other if _g.is_number(other) else _g.elements(other)
-    _g.store_result(a, _g.convert(values, a.dtype))
+    _g.store_result(a, stored_as(values, a.dtype))
     return input
 
 
 def fill_(input, value):
     if _g.is_tensor(value):
         _g.require(value.ndim == 0, "shape-mismatch", "a fill is one number, not {}", value)
+    require_unexpanded(_g.elements(input))
     return copy_(input, value)
 
 
 def zero_(input):
-    return copy_(input, 0)
+    return fill_(input, 0)
 
 
 def fill_diagonal_(input, fill_value):

@@ -4,8 +4,8 @@ element is a view too, and that a slice cannot run backwards."""
 import _gnomon as _g
 import numpy as np
 
-from torch._arguments import BOOL, require_same_dtype
-from torch._results import dense, following
+from torch._arguments import BOOL, is_surely, require_same_dtype
+from torch._results import dense, following, require_unexpanded, stored_as
 
 
 def _items(index):
@@ -89,16 +89,19 @@ def set_item(tensor, index, value):
         message = "{} cannot be stored in a tensor"
         _g.require(_g.is_tensor(value), "type-mismatch", message, value)
         value = _g.elements(value)
+    require_unexpanded(_g.elements(tensor))
     _g.dispatch_each(_resolve, _items(index), _g.elements(tensor), _write, value)
 
 
 def _write(view, rest, value):
     if _g.is_number(value):
-        value = _g.convert(value, view.dtype)
+        value = stored_as(value, view.dtype)
     if rest is None:
         view[...] = value
         return
-    if value.ndim > 0:
+    # One number under one mask is a fill, which converts it.
+    masks = [item.dtype is BOOL for item in rest if _g.is_array(item)]
+    if value.ndim > 0 and not (masks == [True] and is_surely(value.size == 1)):
         require_same_dtype(view, value)
     view[rest] = value
 

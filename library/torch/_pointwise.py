@@ -98,7 +98,11 @@ def addcdiv(input, tensor1, tensor2, *, value=1):
 
 
 def lerp(input, end, weight):
-    return input + weight * (end - input)
+    # Going from the nearer end, both ends are met exactly.
+    span = end - input
+    if _g.is_tensor(weight):
+        return (input + weight * span).where(abs(weight) < 0.5, end - (1 - weight) * span)
+    return input + weight * span if np.abs(weight) < 0.5 else end - (1 - weight) * span
 
 
 def neg(input):
@@ -190,10 +194,14 @@ def isnan(input):
 
 
 def isinf(input):
+    if input.is_complex():
+        return isinf(input.real) | isinf(input.imag)
     return eq(abs(input), INFINITY) if input.is_floating_point() else _everywhere(input, False)
 
 
 def isfinite(input):
+    if input.is_complex():
+        return isfinite(input.real) & isfinite(input.imag)
     return lt(abs(input), INFINITY) if input.is_floating_point() else _everywhere(input, True)
 
 

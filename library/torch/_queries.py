@@ -3,7 +3,7 @@
 import _gnomon as _g
 
 import torch
-from torch._arguments import dim_of, require_shape, sizes_of
+from torch._arguments import dim_of, is_surely, require_shape, sizes_of
 from torch._results import arbitrary_number
 
 
@@ -132,6 +132,14 @@ def unfold(input, dimension, size, step):
     a = _g.elements(input)
     axis = dim_of(a, dimension)
     _g.require(step > 0, "bad-value", "the step must be positive, not {}", step)
+    if is_surely(step == size):
+        # Windows that do not overlap can be written.
+        message = "a window of {} is larger than axis {} of {}"
+        _g.require(size <= a.shape[axis], "bad-value", message, size, axis, a)
+        count = a.shape[axis] // size
+        return (
+            input.narrow(axis, 0, count * size).unflatten(axis, (count, size)).movedim(axis + 1, -1)
+        )
     windows = sliding_window_view(a, size, axis)
     return _g.tensor(_g.section(windows, axis, 0, (a.shape[axis] - size) // step + 1, step))
 

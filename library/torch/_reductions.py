@@ -70,12 +70,17 @@ def count_nonzero(input, dim=None):
     return sum(input != 0, dim)
 
 
+def _count(mask, dim, keepdim):
+    """For `any` and `all`, no axes at all do not stand for every axis."""
+    return mask.long() if _g.length(dim) == 0 else sum(mask, dim, keepdim)
+
+
 def any(input, dim=None, keepdim=False):
-    return _like_bytes(sum(input.bool(), dim, keepdim) > 0, input)
+    return _like_bytes(_count(input.bool(), dim, keepdim) > 0, input)
 
 
 def all(input, dim=None, keepdim=False):
-    return _like_bytes(sum(~input.bool(), dim, keepdim) == 0, input)
+    return _like_bytes(_count(~input.bool(), dim, keepdim) == 0, input)
 
 
 def _like_bytes(result, input):

@@ -6,11 +6,20 @@ checked its arguments, and returns `arbitrary` elements of the right type.
 
 import _gnomon as _g
 
-from torch._arguments import category, product
+from torch._arguments import category, is_surely, product
+
+_BYTE = _g.dtype_named("uint8")
+
+
+def stored_as(value, dtype):
+    """What a tensor holds once it is given the value. Bytes take negative integers, and wrap."""
+    if dtype is _BYTE and type(value) is int and -256 < value < 0:
+        value += 256
+    return _g.convert(value, dtype)
 
 
 def filled(shape, value, dtype):
-    return _g.full(shape, _g.convert(value, dtype))
+    return _g.full(shape, stored_as(value, dtype))
 
 
 def arbitrary(shape, dtype):
@@ -70,6 +79,18 @@ def along(vector, dim, rank):
 
 def take(a, positions, dim):
     return a[(*(slice(None),) * dim, positions)]
+
+
+def require_unexpanded(a):
+    """PyTorch can fill an expanded tensor, or part of it. Here such a view is read-only."""
+    strides = _g.strides(a)
+    for k in _g.unrolled(0 if strides is None else a.ndim):
+        if (
+            is_surely(strides[k] == 0)
+            and not is_surely(a.shape[k] == 1)
+            and not is_surely(a.size == 0)
+        ):
+            _g.unsupported("a write to an expanded tensor")
 
 
 def store(tensor, result):

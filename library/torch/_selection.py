@@ -9,13 +9,14 @@ from torch._arguments import (
     I64,
     INFINITY,
     dim_of,
+    is_surely,
     replaced,
     require_indices,
     require_same_dtype,
     require_shape,
 )
 from torch._indexing import add_items
-from torch._results import along, arbitrary, dense, following, take
+from torch._results import along, arbitrary, dense, following, stored_as, take
 
 
 def _indices(index):
@@ -59,6 +60,8 @@ def _following(indices, a, dim):
 def gather(input, dim, index, *, sparse_grad=False):
     a, indices = _with_axis(_g.elements(input)), _with_axis(_indices(index))
     dim = dim_of(a, dim)
+    if is_surely(indices.size == 0):
+        return input.new_zeros(index.shape)
     _require_within(indices, a, dim)
     if _g.only_checks():
         return arbitrary(index.shape, a.dtype)
@@ -72,6 +75,8 @@ def take_along_dim(input, indices, dim=None):
 def _scatter(input, dim, index, src, combine):
     a, indices = _with_axis(_copy(_g.elements(input))), _with_axis(_indices(index))
     dim = dim_of(a, dim)
+    if is_surely(indices.size == 0):
+        return input.clone()
     _require_within(indices, a, dim)
     if _g.is_number(src):
         values = _g.convert(src, a.dtype)
@@ -127,6 +132,9 @@ def index_select(input, dim, index):
     a = _with_axis(_g.elements(input))
     dim = dim_of(a, dim)
     indices = _vector_of(index, a, dim)
+    if input.ndim == 0:
+        require_shape(indices, (1,), "the index into one number")
+        return input.clone()
     if _g.only_checks():
         return arbitrary(replaced(a.shape, dim, len(indices)), a.dtype)
     return dense(take(a, indices, dim))
@@ -176,7 +184,7 @@ def masked_fill(input, mask, value):
     if _g.is_tensor(value):
         _g.require(value.ndim == 0, "shape-mismatch", "a fill is one number, not {}", value)
         value = _g.elements(value)
-    return dense(_results.select(mask, _g.convert(value, a.dtype), a))
+    return dense(_results.select(mask, stored_as(value, a.dtype), a))
 
 
 def masked_select(input, mask):

@@ -38,6 +38,8 @@ def split(tensor, split_size_or_sections=None, dim=0, *, split_size=None):
     if _g.length(step) is not None:
         return split_with_sizes(tensor, step, dim)
     size, step = a.shape[dim], _g.index(step)
+    if is_surely(step == 0) and is_surely(size == 0):
+        return _equal_pieces(a, dim, 0, 1)
     _g.require(step > 0, "bad-value", "cannot split {} into pieces of {}", a, step)
     count = _g.max((size + step - 1) // step, 1)
     for guess in (count,) if _g.is_constant(count) else (1, 2, 3, 4, 5, 6, 7, 8):

@@ -160,9 +160,13 @@ class Tensor:
         return _update(_pointwise.sub, self, other)
 
     def __mul__(self, other):
+        if isinstance(other, (list, tuple)):
+            return other * _g.index(self)
         return _operate(_pointwise.mul, "multiply", self, other)
 
     def __rmul__(self, other):
+        if isinstance(other, (list, tuple)):
+            return other * _g.index(self)
         return _reflect(_pointwise.mul, self, other)
 
     def __imul__(self, other):

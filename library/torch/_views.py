@@ -98,7 +98,7 @@ def unsqueeze(input, dim):
 def squeeze(input, dim=None):
     a = _g.elements(input)
     index = [slice(None)] * a.ndim
-    for k in dims_of(a, dim):
+    for k in () if _g.length(dim) == 0 else dims_of(a, dim):
         if is_surely(a.shape[k] == 1):
             index[k] = 0
         else:

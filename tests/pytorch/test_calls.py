@@ -2,6 +2,7 @@
 
 A line is statements and then an expression, over the tensors below. A paragraph shares a process.
 A line that starts with `!` must fail, and with `~` its gradient is not compared.
+One that starts with `?` works in PyTorch, and must be unsupported.
 """
 
 import json
@@ -112,7 +113,7 @@ class Calls:
         self.folder, self.names = folder, names_in(" ".join(lines))
         self.source = PRELUDE
         for k, line in enumerate(lines):
-            *statements, expression = line.lstrip("!~ ").split("; ")
+            *statements, expression = line.lstrip("!~? ").split("; ")
             copies = [f"{name} = {name}.clone()" for name in names_in(line)]
             seed = ["torch.manual_seed(3)"] if re.search(r"nn\.[A-Zi]|rand", line) else []
             body = "; ".join([*copies, *seed, *statements, f"return ({expression})"])
@@ -192,6 +193,11 @@ class Calls:
         is_error = done.returncode == 1 and "[unsupported]" not in done.stderr
         return "" if is_error else f"no error: {done.stderr[:300]}"
 
+    def judge_refusal(self) -> str:
+        self.in_pytorch()
+        done = self.gnomon("run", "--inputs", "in.npz", "--backend", self.backend)
+        return "" if "[unsupported]" in done.stderr else f"not refused: {done.stderr[:300]}"
+
 
 def paragraphs() -> list[Any]:
     found = []
@@ -210,11 +216,12 @@ def test_calls(lines: list[str], pytestconfig: pytest.Config, tmp_path: Path) ->
             return [f"{some[0]}\n    {verdict}"] if verdict else []
         return complaints(judge, some[: len(some) // 2]) + complaints(judge, some[len(some) // 2 :])
 
-    valid = [line for line in lines if not line.startswith("!")]
+    valid = [line for line in lines if not line.startswith(("!", "?"))]
     found = complaints(Calls.judge_type, valid) + complaints(Calls.judge_values, valid)
     if not found:
         found = complaints(Calls.judge_gradients, [s for s in valid if not s.startswith("~")])
     for line in lines:
         found += complaints(Calls.judge_failure, [line] if line.startswith("!") else [])
+        found += complaints(Calls.judge_refusal, [line] if line.startswith("?") else [])
     if found:
         pytest.fail("\n".join(found), pytrace=False)

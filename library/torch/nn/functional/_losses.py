@@ -186,6 +186,9 @@ def poisson_nll_loss(input, target, log_input=True, *, eps=1e-8, reduction="mean
 
 
 def gaussian_nll_loss(input, target, var, full=False, eps=1e-6, reduction="mean"):
+    if _g.is_number(var):
+        _g.require(var >= 0, "bad-value", "a variance cannot be {}", var)
+        var = torch.full_like(input, var)
     var = var[..., None] if var.ndim < input.ndim else var
     var = var + (var.clamp(min=eps) - var).detach()
     losses = 0.5 * (var.log() + (input - target) ** 2 / var)

@@ -3,12 +3,14 @@
 import _gnomon as _g
 import numpy as np
 
-from torch._arguments import F32, I64, each, replaced
+from torch._arguments import F32, I64, each, is_surely, replaced
 from torch._results import along, arbitrary, dense, following_images, select, take
 from torch.nn.functional._pooling import _adaptive_pool
 from torch.nn.functional._windows import padded
 
 _RANKS = (("linear", 1), ("bilinear", 2), ("bicubic", 2), ("trilinear", 3))
+# Up to this sum of height and width, PyTorch finds nearest neighbours with another kernel.
+_SMALL_IMAGE = 128
 
 
 def _border(a, axis, before, after, mode):
@@ -23,9 +25,11 @@ def _border(a, axis, before, after, mode):
     positions = _g.iota(before + size + after) - before
     if mode == "reflect":
         return take(a, size - 1 - abs(size - 1 - abs(positions)), axis)
-    return take(
-        a, positions % size if mode == "circular" else np.clip(positions, 0, size - 1), axis
-    )
+    if mode == "circular":
+        # What a negative amount cuts off does not come round again.
+        start = _g.max(-before, 0)
+        return take(a, start + (positions - start) % (size - start - _g.max(-after, 0)), axis)
+    return take(a, np.clip(positions, 0, size - 1), axis)
 
 
 def pad(input, pad, mode="constant", value=None):
@@ -59,10 +63,25 @@ def _cubic(t):
     return ((-1, far[0]), (0, near[0]), (1, near[1]), (2, far[1]))
 
 
-def _resample(a, axis, count, factor, mode, align_corners):
+def _disregards_factor(mode, size, count, counts):
+    """Whether PyTorch's kernel for the CPU goes by the sizes of an axis, though it has a factor."""
+    if mode == "nearest" and len(counts) == 2:
+        return (sum(counts) <= _SMALL_IMAGE) & ((count == size) | (count == 2 * size))
+    return mode.endswith("linear") and count == size
+
+
+def _resample(a, axis, counts, factor, mode, align_corners):
     size, dtype = a.shape[axis], a.dtype if _g.is_inexact(a) else F32
-    positions = _g.convert(_g.iota(count), dtype)
-    step = _g.convert(size, dtype) / count if factor is None else _g.convert(1 / factor, dtype)
+    count = counts[axis - 2]
+    positions, step = _g.convert(_g.iota(count), dtype), _g.convert(size, dtype) / count
+    if factor is not None:
+        given = _g.convert(1 / factor, dtype)
+        is_exact = is_surely(factor == int(factor))
+        step = (
+            given
+            if is_exact
+            else select(_disregards_factor(mode, size, count, counts), step, given)
+        )
     if mode == "nearest" or mode == "nearest-exact":
         sources = (positions if mode == "nearest" else positions + 0.5) * step
         return take(a, np.minimum(_g.convert(sources, I64), size - 1), axis)
@@ -113,7 +132,7 @@ def interpolate(
         return _adaptive_pool(rank, input, counts, False)
     for k in _g.unrolled(rank):
         factor = None if recompute_scale_factor else factors[k]
-        a = _resample(a, 2 + k, counts[k], factor, mode, align_corners)
+        a = _resample(a, 2 + k, counts, factor, mode, align_corners)
     return following_images(dense(a), _g.elements(input))
 
 
