@@ -27,10 +27,17 @@ def _join(tensors, combine, dim):
         for tensor in tensors:
             dtype = _g.dispatch(_promote, dtype, tensor)
     if combine is Concatenation and not _g.is_constant(tensors[0].ndim):
-        tensors = [tensor for tensor in tensors if tensor.ndim != 1 or len(tensor) > 0]
+        given, tensors = tensors, []
+        for tensor in given:
+            _g.dispatch(_keep, _g.elements(tensor), tensors)
         message = "Gnomon cannot handle a list that may hold matrices, and has only empty vectors"
         _g.require(len(tensors) > 0, "unsupported", message)
     return _g.dispatch(_join_as, dtype, tensors, combine, dim)
+
+
+def _keep(a, kept):
+    if a.ndim != 1 or len(a) > 0:
+        kept.append(_g.tensor(a))
 
 
 def _promote(dtype, tensor):

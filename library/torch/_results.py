@@ -40,7 +40,7 @@ def dense(a):
 
 
 def following(result, *sources):
-    """A new tensor, whose layout is unknown unless the arrays that PyTorch follows are in C order."""
+    """A new tensor, of unknown layout unless the arrays that PyTorch follows are in C order."""
     for source in sources:
         if _g.axis_order(source) != _g.unrolled(source.ndim):
             return _g.tensor(_g.laid_out(_g.unwrapped(result), None))
@@ -84,13 +84,11 @@ def take(a, positions, dim):
 def require_unexpanded(a):
     """PyTorch can fill an expanded tensor, or part of it. Here such a view is read-only."""
     strides = _g.strides(a)
-    for k in _g.unrolled(0 if strides is None else a.ndim):
-        if (
-            is_surely(strides[k] == 0)
-            and not is_surely(a.shape[k] == 1)
-            and not is_surely(a.size == 0)
-        ):
-            _g.unsupported("a write to an expanded tensor")
+    if strides is None or is_surely(a.size == 0):
+        return
+    for k in _g.unrolled(a.ndim):
+        repeats = is_surely(strides[k] == 0) and not is_surely(a.shape[k] == 1)
+        _g.require(not repeats, "unsupported", "Gnomon cannot handle a write to an expanded tensor")
 
 
 def store(tensor, result):
