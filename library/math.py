@@ -162,7 +162,14 @@ def _special(name, x):
 
 
 def gamma(x):
-    return _special("gamma", x)
+    result, x = _special("gamma", x), _real(x)
+    # Up to 22!, a float holds each factorial exactly.
+    if 1 <= x <= 23 and x == _compute("floor", x):
+        exact = 1.0
+        for k in range(2, int(x)):
+            exact *= k
+        result += _compute("stop_gradient", exact - result)
+    return result
 
 
 def lgamma(x):

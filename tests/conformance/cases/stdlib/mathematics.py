@@ -58,6 +58,11 @@ def misspelt_function(t):
     return math.sqroot(t)
 
 
+def gamma_of_integers(n, x):
+    errors = [int(math.gamma(i + 1)) - math.factorial(i) for i in range(n)]
+    return max(errors), min(errors), math.gamma(23) == 1124000727777607680000.0, math.gamma(x)
+
+
 # --- cases ---
 case(integers, 45)
 case(parts_of_floats, 3.3)
@@ -71,3 +76,4 @@ case(complex_functions, 1.5)
 raises(logarithm_of_zero, 1.5)
 bug(root_of_a_string, 1.5, fix=('"4"', "4"))
 bug(misspelt_function, 1.5, fix=("sqroot", "sqrt"))
+case(gamma_of_integers, 21, 4.0, wrt="x")
