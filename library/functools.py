@@ -39,10 +39,28 @@ class partial(_Builtin):
 
     @property
     def keywords(self):
-        return dict(_g.part(self, 2))
+        return _Keywords(_g.part(self, 2))
 
     def __call__(self, /, *args, **keywords):
-        return self.func(*self.args, *args, **{**self.keywords, **keywords})
+        return self.func(*self.args, *args, **{**dict(_g.part(self, 2)), **keywords})
+
+
+class _Keywords(_Mapping):
+    """A copy of the keywords of a `partial`, in which a write would be lost."""
+
+    __name__ = "dict"
+
+    def _remove(self, key):
+        return _g.unsupported("a change to the keywords of a `partial`")
+
+    def __setitem__(self, key, value):
+        return self._remove(key)
+
+    def __ror__(self, other):
+        return other | self.copy()
+
+    def copy(self):
+        return dict(self)
 
 
 class _Wrapper(_Method):
@@ -79,7 +97,7 @@ class _Cached(_Builtin):
     __incomplete__ = "cache_info cache_parameters"
 
     def __init__(self, function, typed):
-        self.__wrapped__, self._is_typed = function, typed
+        self.__wrapped__, self._is_typed, self._depth = function, typed, 0
         self.cache_clear()
 
     @property
@@ -99,10 +117,17 @@ class _Cached(_Builtin):
         key = values, _g.keys(kwargs), types
         self._loosen(key)
         position = _g.call_outlined(_Table.find, self._table, key)
+        has_floats = _has_floats(values)
         if position >= 0:
+            # A recursion is trusted to hand its floats down.
+            if has_floats and self._depth == 0:
+                zero = _underivable_zero(_total(values) + _total(self._table.keys[position][0]))
+                return _less(self._results[position], zero)
             return self._results[position]
         self._loosen(key)
+        self._depth += has_floats
         result = self.__wrapped__(*args, **kwargs)
+        self._depth -= has_floats
         self._table.keys.append(key)
         self._results.append(result)
         return result
@@ -119,6 +144,47 @@ def _is_plain_key(value):
     if isinstance(_hashable(value), tuple):
         return all(_is_plain_key(part) for part in value)
     return _g.is_number(value) or type(value) is str or _g.is_constant(value)
+
+
+def _has_floats(value):
+    if isinstance(value, tuple):
+        return any(_has_floats(part) for part in value)
+    return _g.is_inexact(value)
+
+
+def _total(value):
+    """A float that depends on each of those in a key."""
+    return _g.dispatch(_total_of_form, value)
+
+
+def _total_of_form(value):
+    total = float(value.real) if _g.is_inexact(value) else 0.0
+    for part in value if isinstance(value, tuple) else ():
+        total += _total(part)
+    return total
+
+
+def _underivable_zero(x):
+    """Equal floats may have unlike derivatives, and an entry has only those of the first call."""
+    zero, cotangent = _g.variable(0.0), _g.variable(0.0)
+    return _g.item(_g.with_rule(_refuse, (), (_g.variable(x),), (zero,), (cotangent,))[0])
+
+
+def _refuse(context, inputs, outputs, cotangents):
+    message = "Gnomon cannot differentiate a cached result in a float among its arguments"
+    # It must not be known to fail, or it would be reported even if no derivative came this way.
+    _g.require(_g.variable(0.0) > 0, "unsupported", message)
+    return (_g.variable(0.0),)
+
+
+def _less(result, zero):
+    return _g.dispatch(_form_less, result, zero)
+
+
+def _form_less(result, zero):
+    if isinstance(result, tuple):
+        return _g.tuple([_less(part, zero) for part in result], type(result))
+    return result - zero if _g.is_inexact(result) else result
 
 
 class cached_property(_Builtin):

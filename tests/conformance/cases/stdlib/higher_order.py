@@ -99,6 +99,48 @@ def in_place_operators(x):
     return y, operator.methodcaller("sum", axis=0)(x), operator.countOf((1, 2, 1), 1)
 
 
+def changes_keywords(x):
+    scaled = partial(affine, scale=2.0)
+    scaled.keywords["scale"] = 3.0
+    return scaled(x)
+
+
+def reads_keywords(x):
+    return affine(x, **double.keywords), double.keywords == {"scale": 2.0}, double.keywords["scale"]
+
+
+@functools.cache
+def squared(t):
+    return t * t
+
+
+def equal_float_keys(x, y):
+    return squared(x) + 3 * squared(y)
+
+
+def constant_float_key(x):
+    return squared(x) + 3 * squared(2.0)
+
+
+@functools.cache
+def chance(n, k, p):
+    if n == 0:
+        return 1.0 if k == 0 else 0.0
+    return p * chance(n - 1, k - 1, p) + (1 - p) * chance(n - 1, k, p)
+
+
+def hands_a_float_down(n, p):
+    return sum(k * k * chance(n, k, p) for k in range(n + 1))
+
+
+def captured_by_the_cached(x, n):
+    @functools.cache
+    def scaled(t):
+        return t * x, n
+
+    return sum(scaled(0.5 * (i % 2))[0] for i in range(n))
+
+
 # --- cases ---
 case(partials, "f32[N]", 0.3, wrt="x,s")
 case(reductions, "f64[N]", 5, wrt="x")
@@ -108,3 +150,11 @@ case(derived_orderings, 1, 2)
 case(comparison_as_key, "f64[N]")
 case(memoized, 25)
 case(in_place_operators, "f64[N]")
+case(changes_keywords, "f64[N]", may_refuse=True)
+case(reads_keywords, "f64[N]")
+case(equal_float_keys, 2.0, 2.0)
+case(equal_float_keys, 2.0, 3.0, wrt="x,y")
+case(equal_float_keys, 2.0, 2.0, wrt="x,y", may_refuse=True)
+case(constant_float_key, 2.0, wrt="x", may_refuse=True)
+case(hands_a_float_down, 30, 0.3, wrt="p")
+case(captured_by_the_cached, "f32[N]", 5, wrt="x")
