@@ -176,6 +176,41 @@ def row_or_a_new_list(n):
     return rows[0][0]
 
 
+class Stamped:
+    def __init__(self, stamp):
+        self.stamp = stamp
+
+    def __deepcopy__(self, memo):
+        return Stamped(copy.deepcopy(self.stamp, memo) + 100)
+
+
+def copies_through_hooks(n):
+    flat = copy.deepcopy([Stamped(i) for i in range(n)])
+    nested = copy.deepcopy([(i, [Stamped(j) for j in range(i)]) for i in range(n)])
+    return sum(one.stamp for one in flat), sum(one.stamp for _, row in nested for one in row)
+
+
+class Ranking:
+    def __init__(self, x):
+        self.rows, self.scores = [[i, 0] for i in range(len(x))], x.copy()
+        self.best = self.rows[0]
+
+
+def copy_keeps_a_shared_row(x):
+    original = Ranking(x)
+    made = copy.deepcopy(original)
+    made.best[1] = 4
+    made.scores[0] = 1
+    return made.rows[0][1], original.rows[0][1], original.best[1], made.scores, original.scores
+
+
+def copy_parts_views(x):
+    base = x.copy()
+    rows, whole, view = copy.deepcopy(([[i] for i in range(len(x))], base, base[:1]))
+    view[0] = 7
+    return rows[-1][0], whole, base
+
+
 # --- cases ---
 case(edit_distance, Array("i64[N]", high=3), Array("i64[M]", high=3))
 case(product, "f64[N,K]", "f64[K,M]", wrt="a,b", sizes=[{"N": 3, "K": 2, "M": 4}, {"N": 12, "K": 9, "M": 20}])
@@ -194,3 +229,6 @@ case(row_that_has_moved, 4, may_refuse=True)
 case(row_that_a_callee_cannot_see, 4, may_refuse=True)
 case(row_stored_twice_by_a_callee, 4, may_refuse=True)
 case(row_or_a_new_list, 4, may_refuse=True)
+case(copies_through_hooks, 4)
+case(copy_keeps_a_shared_row, "f64[N]", wrt="x")
+case(copy_parts_views, "f64[N]")
