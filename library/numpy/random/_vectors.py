@@ -20,9 +20,14 @@ from numpy.random._sampling import (
 )
 
 
+def _is_isotropic(cov):
+    return 0 < cov[0, 0] < np.inf and np.all(cov == cov[0, 0] * np.eye(len(cov)))
+
+
 def _factor(cov, method):
     """A matrix whose product with its transpose is the covariance."""
-    if method == "cholesky":
+    # Every method gives a multiple of the identity one factor, but only this has a derivative.
+    if method == "cholesky" or _is_isotropic(cov):
         return np.linalg.cholesky(cov)
     if method == "eigh":
         variances, axes = np.linalg.eigh(cov)

@@ -74,6 +74,13 @@ def generator_without_randn(x):
     return x + np.random.default_rng(0).randn(len(x))
 
 
+def isotropic(mean, variance):
+    cov, rng = variance * np.eye(len(mean)), np.random.default_rng(0)
+    legacy = np.random.RandomState(0).multivariate_normal(mean, cov)
+    by_eigh = rng.multivariate_normal(mean, cov, method="eigh")
+    return rng.multivariate_normal(mean, cov, 2), by_eigh, legacy
+
+
 # --- cases ---
 case(reparameterized, "f64[N]", "f64[N]", wrt="mu,log_sigma")
 case(shapes_of_gammas, Array("f64[N]", low=0.5, high=4), wrt="alpha")
@@ -86,3 +93,4 @@ raises(negative_scale, "f64[N]")
 bug(noise_of_the_wrong_shape, "f64[N,D]", fix=("x.T.shape", "x.shape"))
 bug(shape_as_a_tuple, "f64[N,D]", fix=("randn(x.shape)", "randn(*x.shape)"))
 bug(generator_without_randn, "f64[N]", fix=(".randn(len", ".standard_normal(len"))
+case(isotropic, "f64[D]", 2.0, wrt="mean,variance")
