@@ -55,14 +55,10 @@ class _Sequence(_Builtin):
         return iter(self)
 
     def __eq__(self, other):
-        if not _is_same_kind(self, other):
-            return NotImplemented
-        if len(self) != len(other):
+        if _may_be_tuples(self, other):
+            _g.require(not _has_equal_elements(self, other), "unsupported", _COLUMN_AS_TUPLE)
             return False
-        for a, b in zip(self, other):
-            if not _is_equal(a, b):
-                return False
-        return True
+        return _has_equal_elements(self, other) if _is_same_kind(self, other) else NotImplemented
 
     def __lt__(self, other):
         return _is_before(self, other, False) if _is_same_kind(self, other) else NotImplemented
@@ -84,7 +80,33 @@ class _Sequence(_Builtin):
         raise ValueError("the value is not in the sequence")
 
 
+_COLUMN_AS_TUPLE = (
+    "Gnomon cannot handle a list of run-time length as a tuple, even a column of `zip(*rows)`"
+)
+
+
+def _may_be_column(value):
+    """Whether the value may stand for a tuple: see `_transposed`."""
+    return type(value) is list and not _g.has_elements(value)
+
+
+def _may_be_tuples(a, b):
+    return (_may_be_column(a) and isinstance(b, tuple)) or (
+        _may_be_column(b) and isinstance(a, tuple)
+    )
+
+
+def _has_equal_elements(a, b):
+    if len(a) != len(b):
+        return False
+    for x, y in zip(a, b):
+        if not _is_equal(x, y):
+            return False
+    return True
+
+
 def _is_same_kind(a, b):
+    _g.require(not _may_be_tuples(a, b), "unsupported", _COLUMN_AS_TUPLE)
     return isinstance(b, tuple) if isinstance(a, tuple) else isinstance(b, list)
 
 
@@ -103,7 +125,7 @@ class tuple(_Sequence):
         return _g.tuple(iterable if is_listed else _collect(iterable), cls)
 
     def __add__(self, other):
-        return (*self, *other) if isinstance(other, tuple) else NotImplemented
+        return (*self, *other) if _is_same_kind(self, other) else NotImplemented
 
     def __mul__(self, count):
         if not _is_integer(count):
@@ -120,7 +142,7 @@ class list(_Sequence):
         return _g.tabulate_rows(_collect(iterable))
 
     def __add__(self, other):
-        return [*self, *other] if isinstance(other, list) else NotImplemented
+        return [*self, *other] if _is_same_kind(self, other) else NotImplemented
 
     def __iadd__(self, other):
         self.extend(other)
@@ -178,7 +200,7 @@ class list(_Sequence):
             _g.append(self, item)
 
     def insert(self, index, item):
-        position, _, _ = _g.resolve_slice(slice(_g.index(index), None), len(self))
+        position = _clamped(_g.index(index), 0, len(self), 1)
         _g.append(self, item)
         last = len(self) - 1
         for i in _count_to(last - position):

@@ -5,7 +5,7 @@ over, and the dicts that the program makes are hash tables.
 """
 
 import _gnomon as _g
-from _tables import _Table
+from _tables import _exact, _Table
 
 
 class dict(_Builtin):
@@ -28,7 +28,7 @@ class dict(_Builtin):
     def __contains__(self, key):
         if _g.is_constant(key):
             return _g.find_key(self, key) >= 0
-        return _hashable(key) in _g.keys(self)
+        return _exact(_hashable(key)) in _exact(_g.keys(self))
 
     def __getitem__(self, key):
         return self[key]
@@ -138,6 +138,7 @@ def _plain_dict(entries):
 
 
 def _hashable(key):
+    _g.require(not _may_be_column(key), "unsupported", _COLUMN_AS_TUPLE)
     is_mutable = isinstance(key, (list, dict, set)) or _g.is_array(key)
     _g.require(not is_mutable, "type-mismatch", "{} cannot be hashed", key)
     return key
@@ -147,7 +148,7 @@ def _look_up(entries, key):
     """`entries[key]`, for a key that is known only at run time."""
     _hashable(key)
     for known in _g.keys(entries):
-        if known == key:
+        if _exact(known) == _exact(key):
             return entries[known]
     raise KeyError("the dict has no such key")
 

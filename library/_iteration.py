@@ -5,7 +5,7 @@ cannot be suspended, so only an `_Iterator` can be advanced step by step.
 """
 
 import _gnomon as _g
-from _iterators import _Cursor, _Iterator, _zip_in_step
+from _iterators import _Cursor, _Entries, _is_unrolled, _Iterator, _sequence_of, _zip_in_step
 
 
 class _Exhausted: ...
@@ -56,7 +56,7 @@ def _bound_next(iterator):
 
 
 def _is_indexed(value):
-    return _g.is_array(value) or isinstance(value, (tuple, list, range))
+    return _g.is_array(value) or isinstance(value, (tuple, list, range, _Entries))
 
 
 def _indexed(iterable):
@@ -74,7 +74,7 @@ def _positions(sequences):
     """The indices that they all have. They are constants if the elements may be unlike."""
     count = _shortest(sequences)
     for sequence in sequences:
-        if _g.has_elements(sequence) and _g.is_constant(count):
+        if _is_unrolled(sequence) and _g.is_constant(count):
             return _g.unrolled(count)
     return range(count)
 
@@ -119,7 +119,11 @@ def _zip_indexed(sequences, strict):
 def _transposed(rows):
     """`zip(*rows)`, with lists in place of tuples whose length is known only at run time."""
     _g.require(len(rows) > 0, "unsupported", "Gnomon cannot handle `zip(*rows)` with no rows")
-    return _g.tuple([[row[k] for row in rows] for k in _g.unrolled(len(rows[0]))])
+    width = len(rows[0])
+    for row in rows:
+        message = "Gnomon cannot handle `zip(*rows)` with a row that is shorter than the first"
+        _g.require(len(row) >= width, "unsupported", message)
+    return _g.tuple([[row[k] for row in rows] for k in _g.unrolled(width)])
 
 
 def reversed(sequence, /):
@@ -133,8 +137,12 @@ def reversed(sequence, /):
 
 
 def _backwards(sequence):
-    last = len(sequence) - 1
-    for i in _positions((sequence,)):
+    """No generator itself, so that the length is read at once."""
+    return _counting_down(sequence, len(sequence) - 1, _positions((sequence,)))
+
+
+def _counting_down(sequence, last, positions):
+    for i in positions:
         if type(sequence) is list and last - i >= len(sequence):
             return
         yield sequence[last - i]
@@ -161,7 +169,7 @@ def iter(iterable, /):
     if type(iterable) is _Generator or _has_method(iterable, "_drain"):
         return iterable
     if _has_method(iterable, "_snapshot"):
-        return _Cursor(iterable._snapshot())
+        return _Cursor(_sequence_of(iterable))
     iterator = iterable.__iter__() if _has_method(iterable, "__iter__") else _iterate(iterable)
     return _Cursor(iterator) if _is_indexed(iterator) else iterator
 

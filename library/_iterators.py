@@ -34,7 +34,7 @@ class _Cursor(_Iterator):
 
     def _drain(self):
         # The elements may be unlike, so the loop is unrolled for as long as it can be.
-        if _g.has_elements(self._items) and _g.is_constant(self._position):
+        if _is_unrolled(self._items) and _g.is_constant(self._position):
             for _ in _g.unrolled(len(self._items) - self._position):
                 if not self._has_next():
                     return
@@ -43,12 +43,32 @@ class _Cursor(_Iterator):
             yield self._take()
 
 
+class _Entries(_Builtin):
+    """A dict's view as a sequence, which reads each value when it is due. Parts: view, keys."""
+
+    def __len__(self):
+        return len(_g.part(self, 1))
+
+    def __getitem__(self, position):
+        return _g.part(self, 0)._at(_g.part(self, 1)[position])
+
+
+def _sequence_of(container):
+    if type(container) is _DictView:
+        return _g.record(_Entries, container, _g.part(container, 0)._snapshot())
+    return container._snapshot()
+
+
+def _is_unrolled(sequence):
+    return _g.has_elements(_g.part(sequence, 1) if type(sequence) is _Entries else sequence)
+
+
 def _source(iterable):
     """The iterable as a sequence, an `_Iterator` or a generator."""
     if _is_indexed(iterable) or isinstance(iterable, (_Iterator, _Generator)):
         return iterable
     if _has_method(iterable, "_snapshot"):
-        return iterable._snapshot()
+        return _sequence_of(iterable)
     return _source(_iterate(iterable))
 
 
@@ -111,7 +131,7 @@ def _zip_stepped(sources):
     i = 0
     for source in sources:
         items = source._items if type(source) is _Cursor else source
-        if _g.has_elements(items):
+        if _is_unrolled(items):
             # The elements may be unlike, so the loop is unrolled.
             for i in _g.unrolled(len(items) + 1):
                 row = _row(sources, i)

@@ -25,12 +25,12 @@ class _Table(_Builtin):
             for position, known in enumerate(self.keys):
                 # A tensor is hashed by its identity.
                 is_tensor = _g.is_tensor(known) or _g.is_tensor(key)
-                if known is key if is_tensor else _is_equal(known, key):
+                if known is key if is_tensor else _is_same_key(known, key):
                     return position
             return -1
         self._link_all()
         position = self._heads[self._bucket(key)]
-        while position >= 0 and not _is_equal(self.keys[position], key):
+        while position >= 0 and not _is_same_key(self.keys[position], key):
             position = self._links[position]
         return position
 
@@ -83,6 +83,21 @@ class _Table(_Builtin):
         while self._links[earlier] != position:
             earlier = self._links[earlier]
         self._links[earlier] = self._links[position]
+
+
+def _is_same_key(a, b):
+    return _g.is_same(a, b) or _is_equal(_exact(a), _exact(b))
+
+
+def _exact(key):
+    """A narrow float equals any Python float that rounds to it, but is hashed by its own value."""
+    return _g.dispatch(_exact_form, key)
+
+
+def _exact_form(key):
+    if type(key) is tuple:
+        return _g.tuple([_exact(part) for part in key])
+    return _g.item(key) if _g.is_number(key) and _g.is_inexact(key) else key
 
 
 _PRIME = 2147483647

@@ -158,6 +158,17 @@ def misspelt_namespace(x):
     return SimpleNamespace(scale=x).scael
 
 
+def inserts_beyond_the_ends(x, n):
+    few, many = [], [v for v in x]
+    few.insert(1, 7)
+    few.insert(n + 5, 8)
+    few.insert(-n - 5, 9)
+    many.insert(len(x) + n, 1.0)
+    many.insert(-len(x) - n, 2.0)
+    many.insert(-1, 3.0)
+    return np.array(few), np.array(many)
+
+
 # --- cases ---
 case(list_edits, "f64[N]", dynamic=True)
 case(identity_comes_first, "f64[N]", "f64[N]")
@@ -178,3 +189,4 @@ case(copies, "f64[N]", wrt="x")
 bug(misspelt_key, "f64[N]", fix=('pop("scael")', 'pop("scale")'))
 bug(array_as_key, "f64[N]", fix=("len({x})", "len({x[0]})"))
 bug(misspelt_namespace, "f64[N]", fix=(").scael", ").scale"))
+case(inserts_beyond_the_ends, "f64[N]", 3, wrt="x")

@@ -166,6 +166,51 @@ def best_of_records(x):
     return max((h for h in beam if h[0] > -5), key=lambda h: h[0])[1][1], min(beam)[1][0]
 
 
+def columns_as_lists(x):
+    positions, values = zip(*[(i, v) for i, v in enumerate(x)])
+    return np.array(values), positions == (-1,), sum(positions)
+
+
+def column_equals_a_tuple(x):
+    positions, _ = zip(*[(i, v) for i, v in enumerate(x)])
+    return positions == (0, 1, 2)
+
+
+def column_joins_a_tuple(x):
+    _, values = zip(*[(i, v) for i, v in enumerate(x)])
+    return sum(values + (1.0,)), sum((1.0,) + values)
+
+
+def column_as_a_key(x):
+    positions, _ = zip(*[(i, v) for i, v in enumerate(x)])
+    return len({positions: 1})
+
+
+def views_are_read_late(x, n):
+    fixed, keyed = {"a": 1, "b": x}, {i: i for i in range(n)}
+    values, items = iter(fixed.values()), iter(keyed.items())
+    fixed["b"], keyed[n - 1] = 2 * x, 50
+    seen = []
+    for key, value in zip(keyed.keys(), keyed.values(), strict=True):
+        seen.append(key + value)
+        keyed[n - 1] += 1
+    unlike = tuple(v * k for v, k in zip(iter(fixed.values()), (2, 3)))
+    return next(values), next(values), sum(v for _, v in items), np.array(seen), unlike
+
+
+def grows_after_reversed(x):
+    few, many = [1, 2], [v for v in x]
+    first, second = reversed(few), reversed(many)
+    few.append(3)
+    many.append(x[0])
+    return np.array(list(first)), np.array(list(second))
+
+
+def columns_of_ragged_rows(x):
+    rows = [[v, v][: 2 - i % 2] for i, v in enumerate(x)]
+    return sum(sum(column) for column in zip(*rows))
+
+
 # --- cases ---
 case(cursors, "f64[N]", wrt="x")
 case(pairs_from_one_iterator, "f64[N]", wrt="x")
@@ -185,3 +230,10 @@ bug(next_of_a_list, "f64[N]", fix=("next([x, x])", "next(iter([x, x]))"))
 case(iterator_class, "f64[N]", wrt="x")
 case(iterator_that_relays, "f64[N]", may_refuse=True)
 case(best_of_records, "f64[N]")
+case(columns_as_lists, "f64[N]", wrt="x")
+case(column_equals_a_tuple, "f64[N]", sizes={"N": 3}, may_refuse=True)
+case(column_joins_a_tuple, "f64[N]", may_refuse=True)
+case(column_as_a_key, "f64[N]", may_refuse=True)
+case(views_are_read_late, "f64[N]", 4, wrt="x", dynamic=True)
+case(grows_after_reversed, "f64[N]", wrt="x")
+case(columns_of_ragged_rows, "f64[N]", may_refuse=True)

@@ -61,6 +61,17 @@ def absent(k):
     return {value: 1 for value in k}[-1]
 
 
+def narrow_floats_as_keys(x):
+    tenth, half = np.float32(x / 5), np.float32(x)
+    few, named = {0.1, 0.5}, {0.1: 1, 0.5: 2}
+    return tenth in few, half in few, tenth in named, named[half], (tenth, 1) in {(0.1, 1)}
+
+
+def narrow_floats_among_many(n):
+    many = {i / 10: i for i in range(n)}
+    return np.float32(0.1) in many, many[np.float32(0.5)], np.float32(0.1) in list(many)
+
+
 # --- cases ---
 SIZES = [{"N": 7}, {"N": 60}]
 case(counts, Array("i64[N]", high=20), sizes=SIZES, dynamic=True)
@@ -70,3 +81,5 @@ case(sparse_product, Array("i64[M]", high="N"), Array("i64[M]", high="N"), "f64[
 case(order_after_removals, Array("i64[N]", high=20), sizes=SIZES, dynamic=True)
 case(memoized, 30)
 raises(absent, "i64[N]")
+case(narrow_floats_as_keys, 0.5)
+case(narrow_floats_among_many, 8)
