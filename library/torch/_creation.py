@@ -5,7 +5,7 @@ import numpy as np
 
 from torch._arguments import I64, cast, float_dtype, number, numpy_dtype, sizes_of
 from torch._dtypes import preserve_format
-from torch._results import dense, filled, following
+from torch._results import dense, filled, ordered_like
 
 
 def _default_for(dtype):
@@ -51,7 +51,7 @@ def full_like(
     a = _g.elements(input)
     result = _g.tensor(filled(a.shape, number(fill_value), numpy_dtype(dtype, a.dtype)))
     if memory_format is None or memory_format is preserve_format:
-        return following(result, a)
+        return ordered_like(result, a)
     return result.contiguous(memory_format)
 
 
@@ -124,9 +124,9 @@ def tensor(data, *, dtype=None, device=None, requires_grad=False, pin_memory=Fal
     dtype = _natural_dtype(data) if dtype is None else numpy_dtype(dtype, None)
     if _g.is_tensor(data):
         a = _g.detached(_g.elements(data))
-        return following(dense(_g.convert(a, dtype)), a)
+        return ordered_like(dense(_g.convert(a, dtype)), a)
     if _g.is_array(data):
-        return following(dense(_g.convert(data, dtype)), data)
+        return ordered_like(dense(_g.convert(data, dtype)), data)
     if _g.is_number(data):
         return _g.tensor(_g.convert(data, dtype))
     table = _g.literal(data, dtype)

@@ -7,7 +7,7 @@ from numpy.random._sampling import hidden, outlined
 
 import torch
 from torch._arguments import F32, F64, I64, number, product
-from torch._results import arbitrary, following
+from torch._results import arbitrary, ordered_like
 
 # Normal numbers are made from uniform ones in blocks of this many.
 _BLOCK = 16
@@ -67,9 +67,9 @@ def draw_like(input, draw):
     a = _g.elements(input)
     order = _g.axis_order(a)
     if order is None or order == _g.unrolled(a.ndim):
-        return following(draw(a.shape), a)
+        return ordered_like(draw(a.shape), a)
     values = draw(_g.transpose(a, order).shape)
-    return following(values.permute([order.index(k) for k in _g.unrolled(a.ndim)]), a)
+    return values.permute([order.index(k) for k in _g.unrolled(a.ndim)])
 
 
 def draw_uniform(shape, dtype, low, high, generator=None):

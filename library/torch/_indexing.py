@@ -81,7 +81,10 @@ def get_item(tensor, index):
 
 
 def _read(view, rest, _):
-    return _g.tensor(view) if rest is None else following(dense(view[rest]), view)
+    if rest is None:
+        return _g.tensor(view)
+    # The order of two axes that are not indexed may be kept.
+    return following(dense(view[rest]), view) if view.ndim > 2 else dense(view[rest])
 
 
 def set_item(tensor, index, value):

@@ -25,7 +25,7 @@ from torch._results import (
     average,
     dense,
     filled,
-    following,
+    ordered_like,
     picked,
     reduce,
     select,
@@ -251,4 +251,4 @@ def logcumsumexp(input, dim):
 
 def diff(input, n=1, dim=-1):
     a = _g.elements(input)
-    return following(dense(np.diff(a, n, dim)), a)
+    return ordered_like(dense(np.diff(a, n, dim)), a)

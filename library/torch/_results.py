@@ -39,17 +39,28 @@ def dense(a):
     return _g.tensor(_g.reshape_copy(a, a.shape))
 
 
-def following(result, *sources):
-    """A new tensor, of unknown layout unless the arrays that PyTorch follows are in C order."""
-    for source in sources:
-        if _g.axis_order(source) != _g.unrolled(source.ndim):
-            return _g.tensor(_g.laid_out(_g.unwrapped(result), None))
-    return result
+def ordered_like(result, a):
+    """A new tensor in C order, with its axes moved in memory to lie as those of the array do."""
+    order = _g.axis_order(a)
+    if order == _g.unrolled(a.ndim):
+        return result
+    return _g.tensor(_g.laid_out(_g.unwrapped(result), order))
+
+
+def following(result, a):
+    """A new tensor, for a function of which only some kernels keep the order of the array."""
+    if _g.axis_order(a) == _g.unrolled(a.ndim):
+        return result
+    return _g.tensor(_g.laid_out(_g.unwrapped(result), None))
 
 
 def following_images(result, *sources):
-    """The same, for a function that keeps only the order in which the channels are last."""
-    return following(result, *sources) if sources[0].ndim > 3 else result
+    """The same, where the only order that may be kept is that with the channels last."""
+    for a in sources:
+        order = _g.axis_order(a)
+        if a.ndim > 3 and (order is None or order[-1] == 1 or is_surely(a.shape[-1] == 1)):
+            result = following(result, a)
+    return result
 
 
 def select(condition, a, b):

@@ -16,7 +16,7 @@ from torch._arguments import (
     require_shape,
 )
 from torch._indexing import add_items
-from torch._results import along, arbitrary, dense, following, stored_as, take
+from torch._results import along, arbitrary, dense, ordered_like, stored_as, take
 
 
 def _indices(index):
@@ -50,7 +50,7 @@ def _require_within(indices, a, dim):
             _g.require(m <= n, "shape-mismatch", message, indices, a, k, m, n)
 
 
-def _following(indices, a, dim):
+def _ordered_like(indices, a, dim):
     """The advanced index that follows `indices` along one axis, and counts along the others."""
     require_indices(indices, a.shape[dim])
     counters = [along(_g.iota(indices.shape[k]), k, a.ndim) for k in _g.unrolled(a.ndim)]
@@ -65,7 +65,7 @@ def gather(input, dim, index, *, sparse_grad=False):
     _require_within(indices, a, dim)
     if _g.only_checks():
         return arbitrary(index.shape, a.dtype)
-    return _g.tensor(_g.reshape_copy(a[_following(indices, a, dim)], index.shape))
+    return _g.tensor(_g.reshape_copy(a[_ordered_like(indices, a, dim)], index.shape))
 
 
 def take_along_dim(input, indices, dim=None):
@@ -89,9 +89,9 @@ def _scatter(input, dim, index, src, combine):
     if _g.only_checks():
         return arbitrary(input.shape, a.dtype)
     if combine is None:
-        a[_following(indices, a, dim)] = values
+        a[_ordered_like(indices, a, dim)] = values
     else:
-        combine.at(a, _following(indices, a, dim), values)
+        combine.at(a, _ordered_like(indices, a, dim), values)
     return _g.tensor(_g.reshape_copy(a, input.shape))
 
 
@@ -167,7 +167,7 @@ def index_copy(input, dim, index, source):
 def index_fill(input, dim, index, value):
     result = dense(_g.elements(input))
     result[(*(slice(None),) * dim_of(result, dim), index)] = value
-    return following(result, _g.elements(input))
+    return ordered_like(result, _g.elements(input))
 
 
 def index_put(input, indices, values, accumulate=False):
@@ -176,7 +176,7 @@ def index_put(input, indices, values, accumulate=False):
         add_items(_g.elements(result), indices, _g.elements(values))
     else:
         result[(*indices,)] = values
-    return following(result, _g.elements(input))
+    return ordered_like(result, _g.elements(input))
 
 
 def masked_fill(input, mask, value):

@@ -5,7 +5,7 @@ import numpy as np
 from numpy._ordering import permuted, stable_order
 
 from torch._arguments import I64, cast, dim_of, floats, replaced
-from torch._results import Picked, arbitrary, dense, following, picked, select
+from torch._results import Picked, arbitrary, dense, ordered_like, picked, select
 
 
 def _ranked(input, dim, descending, start=0, count=None):
@@ -34,7 +34,7 @@ def _length(input, dim):
 
 def sort(input, dim=-1, descending=False, *, stable=False):
     ranked = _ranked(input, dim, descending)
-    return _g.tuple([following(dense(part), _g.elements(input)) for part in ranked], Picked)
+    return _g.tuple([ordered_like(dense(part), _g.elements(input)) for part in ranked], Picked)
 
 
 def argsort(input, dim=-1, descending=False, *, stable=False):

@@ -5,7 +5,7 @@ import numpy as np
 
 import torch
 from torch._arguments import dim_of, dims_of, is_surely, product, replaced, sizes_of
-from torch._results import dense, following
+from torch._results import dense, following, ordered_like
 
 
 def numel(input):
@@ -170,7 +170,7 @@ def triu(input, diagonal=0):
 
 def flip(input, dims):
     a = _g.elements(input)
-    return following(dense(np.flip(a, dims_of(a, dims) if len(dims) > 0 else ())), a)
+    return ordered_like(dense(np.flip(a, dims_of(a, dims) if len(dims) > 0 else ())), a)
 
 
 def fliplr(input):
@@ -183,7 +183,7 @@ def flipud(input):
 
 def rot90(input, k=1, dims=(0, 1)):
     turned = np.rot90(_g.elements(input), k, dims)
-    return following(dense(turned), turned)
+    return ordered_like(dense(turned), turned)
 
 
 def roll(input, shifts, dims=None):

@@ -83,9 +83,9 @@ def binary_cross_entropy(
     # The slope is (p - target) / (p (1 - p)), and PyTorch bounds that divisor from below.
     fixed = input.detach()
     is_sure = fixed * (1 - fixed) <= _LEAST_VARIANCE
-    p = torch.where(is_sure, fixed, input)
+    p, change = torch.where(is_sure, fixed, input), torch.where(is_sure, input - fixed, 0)
     losses = (target - 1) * (-p).log1p().clamp(min=-100) - target * p.log().clamp(min=-100)
-    losses = losses + (input - p) * (fixed - target) * (1 / _LEAST_VARIANCE)
+    losses = losses + change * (fixed - target) * (1 / _LEAST_VARIANCE)
     return _reduced(losses if weight is None else losses * weight, size_average, reduce, reduction)
 
 
