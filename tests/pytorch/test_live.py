@@ -3,6 +3,7 @@
 import copy
 import doctest
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import gnomon
