@@ -26,6 +26,8 @@ namespace {
 constexpr int kMaxRounds = 12;
 // A recursion over a structure that is fixed before the program runs is no deeper than this.
 constexpr int kMaxOutlines = 64;
+// One whose lists grow this often, under conditions on the data, is taken to go on so.
+constexpr int kMaxGrowths = 4;
 // One that adds an array to a choice in each call has no end, and each call is dearer than the
 // last.
 constexpr int kMaxArraysInChoice = 5;
@@ -76,6 +78,22 @@ bool HasWideChoice(const Request& call, const Fingerprint& print) {
 bool HasList(const Request& call, const Fingerprint& print) {
   return std::ranges::any_of(
       print.objects(), [&](ObjectId id) { return call.heap[id].kind == Object::Kind::kList; });
+}
+
+// How many calls in a row, from this one outwards, have had more to them than the call before, and
+// were made in a branch or a loop.
+int CountGrowths(const Context& c, Span definition, size_t outline_size) {
+  int count = 0;
+  bool is_conditional = false;
+  for (const Context* outer = &c; outer->instance != nullptr; outer = outer->caller) {
+    is_conditional |= outer->region != ir::Function::kBody;
+    if (outer->function.span() != definition) continue;
+    if (!std::exchange(is_conditional, false) || outer->instance->outline.size() >= outline_size)
+      break;
+    outline_size = outer->instance->outline.size();
+    ++count;
+  }
+  return count;
 }
 
 // Makes sequences of the lists that a call can reach. One inside another goes with that.
@@ -488,10 +506,14 @@ Term CallInstance(Context& c, const Term& closure, const Terms& parameters) {
     other_outlines += ancestor->function.span() == definition ? 1 : 0;
   }
   const bool is_recursive = ancestor->instance != nullptr;
+  const auto lists_grow = [&] {
+    return !c.session.plan.loosened.Contains(definition) && HasList(call, *described) &&
+           CountGrowths(c, definition, outline.size()) >= kMaxGrowths;
+  };
   // To try each call of a recursion that branches would take exponential time.
   if (!is_recursive && other_outlines > 0 &&
       (other_outlines >= kMaxOutlines || c.session.endless.Contains(definition) ||
-       HasWideChoice(call, *described))) {
+       HasWideChoice(call, *described) || lists_grow())) {
     c.session.endless.Add(definition);
     if (HasList(call, *described))
       c.session.plan_revised |= c.session.plan.loosened.Add(definition);
