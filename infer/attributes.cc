@@ -216,6 +216,10 @@ Term AssignAttribute(Context& c, const Term& object, const std::string& name, co
 
 Term StoreAttribute(Context& c, const Term& object, const std::string& name, const Term& value) {
   if (const auto* type = object.As<Class*>()) return StoreClassAttribute(c, *type, name, value);
+  if (const auto* module = object.As<Module*>();
+      module != nullptr && c.session.world.links().Covers(**module) && !IsUnbound(value)) {
+    return StoreModuleAttribute(c, **module, name, value);
+  }
   const Object* instance = c.ObjectOf(object, Object::Kind::kInstance);
   if (instance == nullptr || name == "__class__" || name == "__dict__") {
     if (object.is_none() || IsPythonNumber(object)) {

@@ -14,11 +14,14 @@ constexpr int64_t kMaxStepsWithout = 3'000;
 constexpr size_t kMaxOverruns = 24;
 
 int64_t StepsAllowed(const Module& module, const Terms& parameters) {
-  const auto is_array_library = [](std::string_view name) {
+  const auto is_array_library = [](const Module::Statement::Import& import) {
     constexpr std::string_view kLibraries[] = {"numpy", "scipy", "torch", "autograd", "gnomon"};
-    return std::ranges::count(kLibraries, name.substr(0, name.find('.'))) > 0;
+    return std::ranges::count(kLibraries, import.name) > 0;
   };
-  const bool has_arrays = std::ranges::any_of(module.imports(), is_array_library) ||
+  const auto imports_arrays = [&](const Module::Statement& statement) {
+    return std::ranges::any_of(statement.imports, is_array_library);
+  };
+  const bool has_arrays = std::ranges::any_of(module.statements(), imports_arrays) ||
                           std::ranges::any_of(parameters, &Term::Is<Array>);
   return has_arrays ? kMaxStepsWithArrays : kMaxStepsWithout;
 }

@@ -58,26 +58,12 @@ bool StartsAssignment(std::string_view text) {
   return text.substr(length).starts_with('=') && !text.substr(length).starts_with("==");
 }
 
-// Whether the source of the class assigns an attribute of that name, after a text that passes.
-bool HasAssignment(const Class& type, std::string_view name,
-                   absl::FunctionRef<bool(std::string_view before)> is_receiver) {
-  if (type.in_library || type.span.source == nullptr) return false;
-  const std::string_view text = type.span.source->text();
-  const std::string access = absl::StrCat(".", name);
-  for (size_t at = text.find(access); at != std::string_view::npos;
-       at = text.find(access, at + 1)) {
-    if (is_receiver(text.substr(0, at)) && StartsAssignment(text.substr(at + access.size())))
-      return true;
-  }
-  return false;
-}
-
-// A run cannot afford to miss an assignment, so there any name but `self` may stand for a class of
-// the top level. Those in functions are assigned only by code that is analysed.
+// A run cannot afford to miss an assignment, so there anything but `self` may be a class of the top
+// level. Those in functions are assigned only by code that is analysed.
 bool MayVary(const Context& c, const Class& type, std::string_view name) {
-  if (c.session.world.options().checks || !type.qualifier.empty()) return MayBeAssigned(type, name);
-  return HasAssignment(type, name,
-                       [](std::string_view before) { return !before.ends_with("self"); });
+  const Links& links = c.session.world.links();
+  return links.AreFollowed() && type.qualifier.empty() ? links.IsAssignedAttribute(name)
+                                                       : MayBeAssigned(type, name);
 }
 
 }  // namespace
@@ -155,10 +141,17 @@ Term StoreClassAttribute(Context& c, Class* type, const std::string& name, const
 }
 
 bool MayBeAssigned(const Class& type, std::string_view name) {
-  return HasAssignment(type, name, [&](std::string_view before) {
-    return before.ends_with(type.name) || before.ends_with("cls") ||
-           before.ends_with("__class__") || before.ends_with("type(self)");
-  });
+  if (type.in_library || type.span.source == nullptr) return false;
+  const std::string_view text = type.span.source->text();
+  const std::string access = absl::StrCat(".", name);
+  for (size_t at = text.find(access); at != std::string_view::npos;
+       at = text.find(access, at + 1)) {
+    const std::string_view before = text.substr(0, at);
+    const bool is_of_class = before.ends_with(type.name) || before.ends_with("cls") ||
+                             before.ends_with("__class__") || before.ends_with("type(self)");
+    if (is_of_class && StartsAssignment(text.substr(at + access.size()))) return true;
+  }
+  return false;
 }
 
 }  // namespace gnomon::infer

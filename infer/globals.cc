@@ -30,19 +30,33 @@ constexpr int kMaxAttemptsForImports = 8;
 // The module through which the library reaches the intrinsics.
 constexpr std::string_view kIntrinsicModule = "_gnomon";
 
+// The names that one statement binds share its run, and so the classes that it makes.
+Session::Evaluation EvaluateOnce(Context& reader, Module& module, const Statement& statement) {
+  Session& session = reader.session;
+  if (const auto known = session.evaluations.find(&statement); known != session.evaluations.end())
+    return known->second;
+  Session::Evaluation evaluation;
+  Findings outer = std::exchange(session.findings, {});
+  InScratchFunction(reader, [&](Context& c) {
+    std::map<std::string, ObjectId> own;
+    if (RunAlone(c, module, statement, own)) {
+      for (const auto& [name, cell] : own) evaluation.values[name] = c[cell].parts[0];
+    }
+    evaluation.wrote_cell = !c.written.empty() && *c.written.begin() < session.cell_count;
+    return None();
+  });
+  evaluation.findings = std::exchange(session.findings, std::move(outer));
+  if (statement.binds.size() > 1 && !module.in_library())
+    session.evaluations[&statement] = evaluation;
+  return evaluation;
+}
+
 // Evaluates a global with the cells unknown, so that what depends on them needs a cell too.
 Session::Constant EvaluateAlone(Context& reader, const Global& global, const Statement& statement) {
   Session& session = reader.session;
-  Findings outer = std::exchange(session.findings, {});
-  bool ends = false;
-  bool wrote_cell = false;
-  Term value = InScratchFunction(reader, [&](Context& c) {
-    std::map<std::string, ObjectId> own;
-    ends = RunAlone(c, *global.first, statement, own);
-    wrote_cell = !c.written.empty() && *c.written.begin() < session.cell_count;
-    return ends ? c[own.at(global.second)].parts[0] : Unknown();
-  });
-  Findings findings = std::exchange(session.findings, std::move(outer));
+  auto [values, findings, wrote_cell] = EvaluateOnce(reader, *global.first, statement);
+  const bool ends = !values.empty();
+  Term value = ends ? values.at(global.second) : Unknown();
   const bool is_explained =
       !findings.empty() || session.plan_revised || !session.plan.errors().empty();
   if (!IsStatic(value) || (HoldsUnknown(value) && !is_explained) || wrote_cell) {
@@ -84,6 +98,21 @@ Term Recall(Context& c, const std::string& name, const Session::Constant& consta
   return constant.value;
 }
 
+// A module that is not certain to be imported runs from the next attempt on. One that is lost
+// already takes both sides of conditions that the next will decide.
+void NoteImport(Session& session, Module& module) {
+  const Links& links = session.world.links();
+  if (links.AreFollowed() && !module.in_library() && !module.is_used() && !links.Covers(module)) {
+    if (session.plan_revised) return;
+    session.plan_revised = true;
+  }
+  module.MarkUsed();
+}
+
+bool MayBeReassigned(World& world, const Global& global) {
+  return global.first->IsAssignedByFunction(global.second) || world.links().IsAssigned(global);
+}
+
 Term Resolve(Context& c, Module& module, const std::string& name) {
   Session& session = c.session;
   const Global global{&module.home(), name};
@@ -95,13 +124,17 @@ Term Resolve(Context& c, Module& module, const std::string& name) {
     return Recall(c, name, known->second);
   }
   const std::span<const Statement* const> binders = module.BindersOf(name);
-  if (binders.size() > 1 || module.IsAssignedByFunction(name) ||
+  if (binders.size() > 1 || MayBeReassigned(session.world, global) ||
       DependsOnOrder(session.world, module, name)) {
     return PlanCell(session, global);
   }
   if (binders.empty()) {
     Module* exporter = ExporterOf(session.world, module.star_imports(), name, module);
-    return exporter == nullptr ? Term() : FindGlobal(c, *exporter, name);
+    if (exporter == nullptr) return {};
+    exporter->MarkUsed();
+    const bool is_copy = !exporter->in_library() && session.world.links().AreFollowed() &&
+                         MayBeReassigned(session.world, {exporter, name});
+    return is_copy ? PlanCell(session, global) : FindGlobal(c, *exporter, name);
   }
   if (module.is_script()) return Unbound();
   const Statement& binder = *binders.front();
@@ -214,9 +247,16 @@ Term Import(Context& c, const std::string& name) {
   if (module == nullptr || (name == kIntrinsicModule && !c.frame->in_library())) {
     return Unsupported(c, absl::StrCat("the module `", name, "`"));
   }
+  NoteImport(c.session, *module);
   if (!module->error()) return Atom(module);
   c.session.findings.push_back({Finding::Kind::kUnsupported, *module->error()});
   return Unknown();
+}
+
+Term StoreModuleAttribute(Context& c, Module& module, const std::string& name, const Term& value) {
+  if (const std::optional<ObjectId> cell = CellFor(c.session, {&module, name}))
+    c.Mutate(*cell, {.kind = Object::Kind::kCell, .parts = {value}});
+  return None();
 }
 
 Term ModuleAttribute(Context& c, Module& module, const std::string& name) {

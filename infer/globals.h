@@ -2,7 +2,7 @@
 //
 // A global that one statement binds to a static value is evaluated when it is first read, and the
 // rest of its module is never looked at. Any other lives in a cell, and the top-level statements
-// that bind or can reach it run, in their order, before the entry does.
+// that bind or can reach it (dependence.h) run, in their order, before the entry does.
 
 #ifndef GNOMON_INFER_GLOBALS_H_
 #define GNOMON_INFER_GLOBALS_H_
@@ -39,6 +39,8 @@ Class* LibraryClass(Context& c, std::string_view module, std::string_view name);
 
 Term Import(Context& c, const std::string& name);
 Term ModuleAttribute(Context& c, Module& module, const std::string& name);
+// For one of the user's modules.
+Term StoreModuleAttribute(Context& c, Module& module, const std::string& name, const Term& value);
 
 }  // namespace gnomon::infer
 

@@ -77,6 +77,10 @@ Term RunToYield(Context& c, const Term& generator) {
 
 Term RunFromYield(Context& c, const Term& suspended) {
   const Terms& parts = suspended.As<Compound>()->parts;
+  if (!parts[0].Is<Compound>() || !parts[1].Is<Compound>()) {
+    Unsupported(c, "a `@contextmanager` that is chosen at run time");
+    return CallUnknown(c, {parts});
+  }
   const Compound& closure = *parts[0].As<Compound>();
   const size_t count = closure.routine->function->header().parameters.size();
   Frame frame = PushFrame(c, closure, Terms(count, None()));

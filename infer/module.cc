@@ -19,10 +19,6 @@ using graph::Node;
 using graph::NodeId;
 using graph::Op;
 
-bool IsGlobal(const Node& node) {
-  return node.op == Op::kVariable && node.variable.scope == graph::Variable::Scope::kGlobal;
-}
-
 // `if __name__ == "__main__":`
 bool IsScriptBlock(const graph::Body& body, const Node& node) {
   if (node.op != Op::kIf || !body[node.children[2]].children.empty()) return false;
@@ -96,6 +92,23 @@ std::string_view DefinedName(std::string_view line) {
 
 }  // namespace
 
+std::vector<std::string> WithPackages(std::string_view name) {
+  std::vector<std::string> names;
+  for (size_t dot = 0; (dot = name.find('.', dot + 1)) != std::string_view::npos;)
+    names.emplace_back(name.substr(0, dot));
+  names.emplace_back(name);
+  return names;
+}
+
+std::vector<std::string> Module::Statement::Reads() const {
+  std::vector<std::string> names = mentions;
+  // Nothing can call a function that is merely given a name. A class body runs at once.
+  const Node* value = AssignedValue();
+  if (!names.empty() || value == nullptr || value->op != Op::kFunction)
+    names.insert(names.end(), defers.begin(), defers.end());
+  return names;
+}
+
 bool Module::Statement::IsStraight() const {
   const graph::Body& body = top_level->body();
   const auto is_simple = [&](NodeId id) {
@@ -152,15 +165,6 @@ std::span<const Module::Statement* const> Module::BindersOf(std::string_view nam
   return found->second;
 }
 
-std::set<std::string> Module::Reach(const Statement& statement) {
-  std::vector<std::string> names = statement.mentions;
-  // A class body runs at once, and is not told apart from its methods.
-  const Node* value = statement.AssignedValue();
-  if (!names.empty() || (value != nullptr && value->op == Op::kClass))
-    names.insert(names.end(), statement.defers.begin(), statement.defers.end());
-  return Reach(std::move(names));
-}
-
 std::set<std::string> Module::Reach(std::vector<std::string> names) {
   std::set<std::string> reached;
   while (!names.empty()) {
@@ -213,9 +217,6 @@ void Module::Index(graph::Module parsed) {
   const graph::Body& body = top_level.body();
   for (const Node& node : body.nodes) {
     if (node.op == Op::kImportAll) star_imports_.push_back(Resolve(body[node.children[0]].name));
-    if (node.op == Op::kAttribute && body[node.children[0]].op == Op::kImport && !in_library_)
-      imports_.push_back(absl::StrCat(Resolve(body[node.children[0]].name), ".", node.name));
-    if (node.op == Op::kImport && !in_library_) imports_.push_back(Resolve(node.name));
     if (node.function == nullptr) continue;
     const std::vector<std::string>& bound = node.function->header().bound_globals;
     assigned_by_functions_.insert(bound.begin(), bound.end());
@@ -248,6 +249,30 @@ void Module::BindConfiguredClasses(const graph::Body& body, NodeId id, Statement
   }
 }
 
+void Module::AddImports(NodeId id, bool is_certain, Statement& statement) const {
+  if (id == graph::kAbsent) return;
+  const graph::Body& body = statement.top_level->body();
+  const Node& node = body[id];
+  if (node.op == Op::kImport) {
+    // `import a.b` evaluates to the module `a`.
+    const std::string_view text = node.span.text();
+    const bool goes_deeper = text.starts_with(node.name + ".");
+    for (std::string& name : WithPackages(Resolve(goes_deeper ? text : node.name)))
+      statement.imports.push_back({std::move(name), is_certain});
+  }
+  // Those of a `try` are its block, `else` and `finally`.
+  constexpr size_t kBlocksBeforeHandlers = 3;
+  const bool branches = node.op == Op::kIf || node.op == Op::kFor || node.op == Op::kWhile;
+  for (size_t i = 0; i < node.children.size(); ++i) {
+    const bool is_handler = node.op == Op::kTry && i >= kBlocksBeforeHandlers;
+    AddImports(node.children[i], is_certain && !branches && !is_handler, statement);
+  }
+  if (node.op == Op::kAttribute && body[node.children[0]].op == Op::kImport) {
+    statement.imports.push_back(
+        {absl::StrCat(Resolve(body[node.children[0]].name), ".", node.name), is_certain});
+  }
+}
+
 void Module::AddStatements(const graph::Function& top_level, NodeId block) {
   const graph::Body& body = top_level.body();
   for (const NodeId id : body[block].children) {
@@ -259,7 +284,10 @@ void Module::AddStatements(const graph::Function& top_level, NodeId block) {
     NameCollector(body, statement).Visit(id);
     for (std::string& imported : statement.star_imports) imported = Resolve(imported);
     if (!statement.star_imports.empty()) star_importers_.push_back(&statement);
-    if (!in_library_) BindConfiguredClasses(body, id, statement);
+    if (!in_library_) {
+      BindConfiguredClasses(body, id, statement);
+      AddImports(id, /*is_certain=*/true, statement);
+    }
     for (const std::string& name : statement.binds) binders_[name].push_back(&statement);
   }
 }

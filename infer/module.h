@@ -25,6 +25,11 @@ namespace gnomon::infer {
 class Module {
  public:
   struct Statement {
+    struct Import {
+      std::string name;  // Absolute. It may not be that of a module.
+      bool is_certain;
+    };
+
     const graph::Function* top_level = nullptr;
     graph::NodeId node = graph::kAbsent;
     std::vector<std::string> binds;     // Also the names whose attributes or elements it assigns.
@@ -32,8 +37,11 @@ class Module {
     std::vector<std::string> mentions;  // The globals that running it reads.
     std::vector<std::string> defers;    // The globals that the functions it defines mention.
     std::vector<std::string> star_imports;
+    std::vector<Import> imports;  // In one of the user's modules.
 
     const graph::Node& operator*() const { return top_level->body()[node]; }
+    // The globals that it may read, itself or through the functions that it defines.
+    std::vector<std::string> Reads() const;
     // Whether it runs each of its parts once.
     bool IsStraight() const;
     // The expression that it assigns to one plain name, if that is what it does.
@@ -59,6 +67,9 @@ class Module {
   const std::string& name() const { return name_; }
   bool in_library() const { return in_library_; }
   bool is_script() const { return is_script_; }
+  // Whether analysis has come to an import of it, or to one of its globals.
+  bool is_used() const { return is_used_; }
+  void MarkUsed() { is_used_ = true; }
   // For one of the user's.
   const std::vector<graph::Module>& parsed() const { return parsed_; }
   const graph::Function& top_level() const { return *parsed_.front().top_level; }
@@ -70,8 +81,6 @@ class Module {
   // In the order of the source.
   std::span<const Statement* const> BindersOf(std::string_view name);
   const std::deque<Statement>& statements() const { return statements_; }
-  // The names that running the statement may read, through the functions that it may call too.
-  std::set<std::string> Reach(const Statement& statement);
   // These names, and all that their definitions mention in turn.
   std::set<std::string> Reach(std::vector<std::string> names);
   // All that its statements bind, in no order.
@@ -88,8 +97,6 @@ class Module {
   const std::vector<std::string>& star_imports() const { return star_imports_; }
   // For one of the user's, the statements that have those.
   const std::vector<const Statement*>& star_importers() const { return star_importers_; }
-  // The absolute names that its top level imports. Some may not be those of modules.
-  const std::vector<std::string>& imports() const { return imports_; }
 
  private:
   struct Range {
@@ -100,6 +107,7 @@ class Module {
   void Index(graph::Module parsed);
   void AddStatements(const graph::Function& top_level, graph::NodeId block);
   void BindConfiguredClasses(const graph::Body& body, graph::NodeId id, Statement& statement);
+  void AddImports(graph::NodeId id, bool is_certain, Statement& statement) const;
   void IndexLibrary();
   void IndexImport(Range range);
   void ParseLibrary(Range range);
@@ -108,6 +116,7 @@ class Module {
   bool is_package_;
   bool in_library_ = false;
   bool is_script_ = false;
+  bool is_used_ = false;
   std::optional<int> host_object_;
   Module* home_ = nullptr;
   std::shared_ptr<const Source> source_;
@@ -121,9 +130,11 @@ class Module {
   std::set<std::string, std::less<>> mentioned_by_functions_;
   std::vector<std::string> star_imports_;
   std::vector<const Statement*> star_importers_;
-  std::vector<std::string> imports_;
   std::map<std::string, Annotation, std::less<>> annotations_;
 };
+
+// The modules that an import of this absolute name runs: "a" and "a.b" for "a.b".
+std::vector<std::string> WithPackages(std::string_view name);
 
 }  // namespace gnomon::infer
 

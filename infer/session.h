@@ -27,8 +27,6 @@ namespace gnomon::infer {
 
 struct Instance;
 
-using Global = std::pair<Module*, std::string>;
-
 class SpanSet {
  public:
   // False if it was there already.
@@ -119,6 +117,13 @@ struct Session {
     Findings findings;
   };
 
+  // What a top-level statement gives its names when it runs with the cells unknown.
+  struct Evaluation {
+    std::map<std::string, Term> values;  // Empty if it does not end.
+    Findings findings;
+    bool wrote_cell = false;
+  };
+
   Session(World& world, Plan& plan) : world(world), plan(plan), cell_count(plan.cells.size()) {}
 
   const Limits& limits() const { return world.options().limits; }
@@ -132,6 +137,7 @@ struct Session {
   Findings findings;
   Log log;  // Of the entry.
   std::map<Global, Constant> constants;
+  std::map<const Module::Statement*, Evaluation> evaluations;  // Those that bind several names.
   std::map<int, Term> mirrored;  // The host's objects (mirror.h), by their ids.
   int64_t unsettled_reads = 0;   // Of globals that another attempt may find different.
   // The user's modules whose cells have been filled, and the one whose turn it is.

@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "gnomon/infer/globals.h"
 #include "gnomon/infer/interpreter.h"
+#include "gnomon/infer/report.h"
 
 namespace gnomon::infer {
 namespace {
@@ -39,6 +41,10 @@ std::optional<bool> IsListed(Module& module, const std::string& name) {
   return is_listed;
 }
 
+bool HasComputedList(Module& module, const std::string& name) {
+  return !module.in_library() && !module.BindersOf("__all__").empty() && !IsListed(module, name);
+}
+
 bool MayExport(Module& module, const std::string& name, const Module& importer) {
   const bool is_public = !name.starts_with('_') || importer.in_library();
   return module.in_library() ? is_public && !IsPrivateImport(module, name)
@@ -53,7 +59,7 @@ Module* Search(World& world, std::span<const std::string> imported, const std::s
         !MayExport(*other, name, *path.back())) {
       continue;
     }
-    if (!other->BindersOf(name).empty()) return other;
+    if (!other->BindersOf(name).empty() || other->IsAssignedByFunction(name)) return other;
     path.push_back(other);
     if (Module* exporter = Search(world, other->star_imports(), name, path)) return exporter;
     path.pop_back();
@@ -94,7 +100,7 @@ bool DependsOnOrder(World& world, Module& module, const std::string& name) {
                                           : last == binders.back() && last->IsStraight();
   if (!is_certain) return true;
   for (const Statement& statement : module.statements()) {
-    if (module.Reach(statement).contains(name)) return true;
+    if (module.Reach(statement.Reads()).contains(name)) return true;
     if (&statement == last) break;
   }
   return false;
@@ -112,8 +118,15 @@ bool ImportAll(Context& c, const graph::Node& statement) {
   }
   for (const auto& [name, id] : cells) {
     Module* exporter = ExporterOf(c.session.world, {&imported, 1}, name, module);
-    if (exporter != nullptr)
-      c.Mutate(id, {.kind = Object::Kind::kCell, .parts = {FindGlobal(c, *exporter, name)}});
+    if (exporter == nullptr) continue;
+    const Term& old = c[id].parts[0];
+    const bool may_replace = !old.Is(Singleton::kUnbound) && !old.is_unknown() &&
+                             HasComputedList(*c.session.world.Import(imported), name);
+    const Term value =
+        may_replace
+            ? Unsupported(c, absl::StrCat("a computed `__all__` that may replace `", name, "`"))
+            : FindGlobal(c, *exporter, name);
+    c.Mutate(id, {.kind = Object::Kind::kCell, .parts = {value}});
   }
   return true;
 }

@@ -9,6 +9,10 @@
 
 namespace gnomon::infer {
 
+inline bool IsGlobal(const graph::Node& node) {
+  return node.op == graph::Op::kVariable && node.variable.scope == graph::Variable::Scope::kGlobal;
+}
+
 // Whether this child of such a node is assigned or deleted.
 inline bool IsTarget(graph::Op op, size_t child) {
   using graph::Op;

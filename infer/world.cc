@@ -12,6 +12,16 @@
 
 namespace gnomon::infer {
 
+namespace {
+
+// Their paths may be spelled in two ways.
+bool IsSameFile(const Source& a, const Source& b) {
+  const auto file_name = [](std::string_view path) { return path.substr(path.rfind('/') + 1); };
+  return file_name(a.name()) == file_name(b.name()) && a.text() == b.text();
+}
+
+}  // namespace
+
 Term Class::Find(std::string_view attribute, const Class* after) const {
   auto next = after == nullptr ? order.begin() : std::ranges::find(order, after);
   if (after != nullptr && next != order.end()) ++next;
@@ -31,7 +41,7 @@ World::World(const graph::Module& main, bool as_script, const InferOptions& opti
   std::string_view stem = absl::StripSuffix(options.path, ".py");
   const bool is_package = absl::ConsumeSuffix(&stem, "/__init__");
   const std::string name = stem.empty() ? "<entry>" : absl::StrReplaceAll(stem, {{"/", "."}});
-  modules_.emplace_back(name, is_package, main, as_script);
+  modules_.emplace_back(name, is_package, main, as_script).MarkUsed();
 }
 
 bool World::RunsForHost() const { return options_.host != nullptr && options_.host->runs(); }
@@ -78,6 +88,7 @@ Module* World::Load(const std::string& name) {
   for (const auto& [path, is_package] : candidates) {
     const std::shared_ptr<const Source> source = options_.find_source(path);
     if (source == nullptr) continue;
+    if (links_.AreFollowed() && IsSameFile(*source, *main().source())) return &main();
     return std::visit(
         [&](auto parsed) { return &modules_.emplace_back(name, is_package, std::move(parsed)); },
         parse::Parse(source, options_.limits));

@@ -14,6 +14,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "gnomon/core/graph.h"
 #include "gnomon/infer/infer.h"
+#include "gnomon/infer/links.h"
 #include "gnomon/infer/liveness.h"
 #include "gnomon/infer/module.h"
 #include "gnomon/infer/term.h"
@@ -53,6 +54,7 @@ class World {
   Module* Import(std::string_view name);
   // In the order in which they were first imported.
   std::deque<Module>& modules() { return modules_; }
+  Links& links() { return links_; }
   Module* ModuleOf(const Source* source);
   // A module of the host, as the functions of one source see it, or as its importers do.
   Module* MirrorOf(int host_object, const graph::Module* parsed = nullptr);
@@ -72,6 +74,7 @@ class World {
   const InferOptions& options_;
   std::deque<Module> modules_;
   absl::flat_hash_map<std::string, Module*> imported_;
+  Links links_{*this};
   absl::flat_hash_map<const Module*, absl::flat_hash_map<std::string, Term>> settled_;
   std::map<std::pair<int, const Source*>, Module*> mirrors_;
   std::deque<Class> classes_;

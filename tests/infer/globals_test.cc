@@ -102,7 +102,103 @@ TEST(Globals, DefinitionsAndPrintsMayChangeObjects) {
              {"L = [1, 2]\nprint('last', L.pop())", "L == [1]"},
              {"class C:\n k = 0\n def __init__(s): type(s).k += 1\nc = C()", "C.k == 1"},
              {"class C:\n k = 0\n @classmethod\n def set(c): c.k = 3\nC.set()", "C.k == 3"},
-             {"class C: k = 0\nD = C\nD.k = 2", "C.k == 2"}});
+             {"class C: k = 0\nD = C\nD.k = 2", "C.k == 2"},
+             {"class C: pass\nD = C\nD.k = 2", "C.k == 2"}});
+}
+
+TEST(Globals, NamesOfOneStatementShareItsObjects) {
+  ExpectAll({{"a = b = []\na.append(1)", "b == [1]"},
+             {"def make():\n L = []\n return L.append, lambda: len(L)\nadd, size = make()\nadd(1)",
+              "size() == 1"},
+             {"if True:\n class A: pass\n class B(A): pass", "issubclass(B, A)"}});
+}
+
+TEST(Globals, AClassOrALambdaMayRunItsOwnCode) {
+  ExpectAll(
+      {{"L = []\n(lambda: L.append(2))()", "L == [2]"},
+       {"L = []\nclass C:\n def g(): L.append(2)\n g()", "L == [2]"},
+       {"L = []\ndef base():\n L.append(2)\n return object\nclass C(base()): pass", "L == [2]"}});
+}
+
+TEST(Globals, AClassAttributeMayBeAssignedInManyWays) {
+  for (const char* store : {"c.k, n = 2, 0", "c.k: int = 2", "c.k <<= 1", "setattr(c, 'k', 2)"}) {
+    const std::string text = absl::StrCat(
+        "class C: k = 1\ndef get(): return C\ndef g():\n c = get()\n ", store, "\ng()");
+    ExpectAll({{text.c_str(), "C.k == 2"}});
+  }
+  ExpectAll({{"class C:\n def m(s): return 1\ndef g(): C.m = lambda s: 2\ng()", "C().m() == 2"}});
+}
+
+TEST(Globals, ATopLevelMayChangeAnotherModule) {
+  const std::map<std::string, std::string, std::less<>> modules = {
+      {"cfg.py", R"(
+import numpy as np
+K, L = 1, []
+LIMIT = 5
+class C: k = 1
+rng = np.random.default_rng(0)
+def set_k(k):
+    global K, MADE
+    K = MADE = k
+def set_seed(n): np.random.seed(n)
+)"},
+      {"plug.py", "import cfg\ncfg.L.append(1)"},
+      {"other.py", "from cfg import L\nL.append(2)"},
+      {"patch.py", "import cfg\nfrom cfg import C\ncfg.LIMIT = 6\nC.k = 7"},
+      {"reader.py", "import cfg\nSEEN = cfg.K"},
+      {"seeder.py", "import numpy as np\nnp.random.seed(0)"},
+      {"pkg/__init__.py", ""},
+      {"pkg/part.py", "from cfg import *\nL.append(3)"},
+      {"back.py", "import cfg, main\ncfg.L.append(4)"}};
+  const Import imports[] = {
+      {"from cfg import set_k\nset_k(3)", "cfg.K == 3 and cfg.MADE == 3"},
+      {"from cfg import L\nL.append(4)", "cfg.L == [4]"},
+      {"import plug, other", "cfg.L == [1, 2]"},
+      {"import other\ncfg.L.append(0)\nimport plug", "cfg.L == [2, 0, 1]"},
+      {"import pkg.part", "cfg.L == [3]"},
+      {"def never(): import plug\nif False: import other", "cfg.L == []"},
+      {"if cfg.K == 1: import plug\nif cfg.K == 2: import other", "cfg.L == [1]"},
+      {"def g(module): module.LIMIT = 2\ng(cfg)", "cfg.LIMIT == 2"},
+      {"D = cfg.C\nE = D\nE.k = 4", "cfg.C.k == 4"},
+      {"import patch", "cfg.LIMIT == 6 and cfg.C.k == 7"},
+      {"cfg.set_k(3)\nimport reader\ncfg.set_k(4)", "reader.SEEN == 3 and cfg.K == 4"},
+      {"from cfg import *\nset_k(3)", "K == 1 and cfg.K == 3"},
+      {"cfg.set_seed(0)", "abs(np.random.rand() - 0.5488135) < 1e-6"},
+      {"import seeder", "abs(np.random.rand() - 0.5488135) < 1e-6"},
+      {"W = cfg.rng.random()\nV = cfg.rng.random()", "abs(V - 0.2697867) < 1e-6"},
+      {"def g(): cfg.LIMIT += 1", "(cfg.LIMIT, g(), cfg.LIMIT) == (5, None, 6)"},
+      {"cfg.L.append(0)\nimport back", "cfg.L == [0, 4]"}};
+  for (const auto [top_level, fact] : imports) {
+    const std::string text =
+        absl::StrCat("import numpy as np, cfg\n", top_level, "\ndef f():\n assert ", fact, "\n");
+    auto all = modules;
+    all["main.py"] = text;
+    Input input = With(all, Function(text, "f", {}));
+    input.source = Source::FromText("main.py", text);
+    EXPECT_THAT(input, Runs({})) << text;
+  }
+}
+
+TEST(Globals, AComputedAllThatMayReplaceANameIsUnsupported) {
+  const Input main = Function("k = 0\nfrom one import *\ndef f(): return k", "f", {});
+  EXPECT_THAT(With({{"one.py", "k = j = 1\n__all__ = [] + ['j']"}}, main),
+              FailsWith(Code::kUnsupported, 2));
+}
+
+TEST(Globals, AManagerChosenAtRunTimeIsUnsupported) {
+  EXPECT_THAT(Function(R"(
+from contextlib import contextmanager
+@contextmanager
+def a(): yield 1
+@contextmanager
+def b(): yield 2
+def f(n):
+    manager = a() if n % 2 else b()
+    with manager as v:
+        return v
+)",
+                       "f", {"int"}),
+              FailsWith(Code::kUnsupported, 9));
 }
 
 TEST(Globals, ABranchInAClassBodyKeepsItsAttributes) {

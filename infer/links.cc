@@ -1,0 +1,203 @@
+#include "gnomon/infer/links.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "absl/strings/str_cat.h"
+#include "gnomon/infer/star_imports.h"
+#include "gnomon/infer/syntax.h"
+#include "gnomon/infer/world.h"
+
+namespace gnomon::infer {
+namespace {
+
+using graph::Body;
+using graph::Node;
+using graph::NodeId;
+using graph::Op;
+using Statement = Module::Statement;
+
+bool IsUsers(const Module* module) {
+  return module != nullptr && !module->in_library() && !module->error();
+}
+
+// `root.first.second`. An attribute that is computed has the empty name.
+struct Path {
+  const Node* root = nullptr;
+  std::vector<std::string> attributes;
+  bool is_assigned = false;
+};
+
+Path PathAt(const Body& body, NodeId id) {
+  Path path;
+  for (; body[id].op == Op::kAttribute; id = body[id].children[0])
+    path.attributes.push_back(body[id].name);
+  std::ranges::reverse(path.attributes);
+  path.root = &body[id];
+  return path;
+}
+
+// An import that binds a global mentions nothing by itself: those who read the global do.
+bool ImportsGlobal(const Body& body, const Node& node) {
+  return node.op == Op::kAssign && IsGlobal(body[node.children[1]]) &&
+         PathAt(body, node.children[0]).root->op == Op::kImport;
+}
+
+void CollectPaths(const Body& body, NodeId id, bool is_target, std::vector<Path>& paths);
+
+void CollectInside(const Body& body, const Node& node, bool is_target, std::vector<Path>& paths) {
+  if (ImportsGlobal(body, node) || node.op == Op::kImportAll) return;
+  if (node.function != nullptr && node.op != Op::kUnsupported)
+    CollectPaths(node.function->body(), node.function->body().root, false, paths);
+  const bool unpacks = is_target && (node.op == Op::kTuple || node.op == Op::kStarred);
+  for (size_t i = 0; i < node.children.size(); ++i)
+    CollectPaths(body, node.children[i], unpacks || IsTarget(node.op, i), paths);
+  if (node.op != Op::kCall || node.children.size() < 3) return;
+  const std::string& callee = body[node.children[0]].name;
+  if (callee != "setattr" && callee != "delattr") return;
+  Path& path = paths.emplace_back(PathAt(body, node.children[1]));
+  const auto* name = std::get_if<std::string>(&body[node.children[2]].literal);
+  path.attributes.push_back(name == nullptr ? "" : *name);
+  path.is_assigned = true;
+}
+
+void CollectPaths(const Body& body, NodeId id, bool is_target, std::vector<Path>& paths) {
+  if (id == graph::kAbsent) return;
+  Path path = PathAt(body, id);
+  const Node& root = *path.root;
+  const bool has_attributes = !path.attributes.empty();
+  path.is_assigned = is_target && has_attributes;
+  if (has_attributes || IsGlobal(root) || root.op == Op::kImport) paths.push_back(std::move(path));
+  CollectInside(body, root, is_target && !has_attributes, paths);
+}
+
+// Finds the globals that a path passes, from one import to the next.
+class Resolver {
+ public:
+  Resolver(World& world, Module& module, const Path& path) : world_(world) {
+    if (path.root->op == Op::kImport) Enter(module.Resolve(path.root->name), path.attributes);
+    if (IsGlobal(*path.root)) Visit(module, path.root->name, path.attributes);
+  }
+
+  const std::vector<Global>& passed() const { return passed_; }
+  // Those among them that are no mere imports.
+  const std::vector<Global>& ends() const { return ends_; }
+  const std::vector<const Module*>& held() const { return held_; }
+
+ private:
+  using Attributes = std::span<const std::string>;
+
+  // Code that holds a module may read any of its globals.
+  void Enter(const std::string& name, Attributes attributes) {
+    Module* module = world_.Import(name);
+    if (!IsUsers(module)) return;
+    if (attributes.empty() || attributes[0].empty()) {
+      held_.push_back(module);
+      for (const std::string& global : module->Names()) Visit(*module, global, {});
+      return;
+    }
+    Visit(*module, attributes[0], attributes.subspan(1));
+    Enter(absl::StrCat(name, ".", attributes[0]), attributes.subspan(1));
+  }
+
+  void Visit(Module& module, const std::string& name, Attributes rest) {
+    if (!seen_.emplace(&module, name, rest.size()).second) return;
+    passed_.emplace_back(&module, name);
+    bool is_import = false;
+    for (const Statement* binder : module.BindersOf(name)) {
+      is_import |= FollowImports(module, binder->node, name, rest);
+      if (const Node* value = binder->AssignedValue(); value != nullptr && IsGlobal(*value))
+        Visit(module, value->name, rest);
+    }
+    if (Module* exporter = ExporterOf(world_, module.star_imports(), name, module)) {
+      is_import = true;
+      if (IsUsers(exporter)) Visit(*exporter, name, rest);
+    }
+    if (!is_import) ends_.emplace_back(&module, name);
+  }
+
+  // Whether the statement has an import that binds the name.
+  bool FollowImports(Module& module, NodeId id, const std::string& name, Attributes rest) {
+    const Body& body = module.top_level().body();
+    const Node& node = body[id];
+    if (ImportsGlobal(body, node) && body[node.children[1]].name == name) {
+      Path path = PathAt(body, node.children[0]);
+      path.attributes.insert(path.attributes.end(), rest.begin(), rest.end());
+      Enter(module.Resolve(path.root->name), path.attributes);
+      return true;
+    }
+    if (node.op != Op::kBlock && node.op != Op::kIf && node.op != Op::kTry) return false;
+    bool found = false;
+    for (const NodeId child : node.children) found |= FollowImports(module, child, name, rest);
+    return found;
+  }
+
+  World& world_;
+  std::set<std::tuple<Module*, std::string, size_t>> seen_;
+  std::vector<Global> passed_;
+  std::vector<Global> ends_;
+  std::vector<const Module*> held_;
+};
+
+}  // namespace
+
+bool Links::AreFollowed() const {
+  return !world_.options().checks && world_.options().host == nullptr && !world_.main().is_script();
+}
+
+void Links::Update() {
+  if (!AreFollowed()) return;
+  std::vector<std::string> packages = WithPackages(world_.main().name());
+  packages.pop_back();
+  for (const std::string& name : packages) {
+    if (Module* package = world_.Import(name); IsUsers(package)) Cover(*package);
+  }
+  // Covering a module may load others.
+  for (size_t i = 0; i < world_.modules().size(); ++i) {
+    if (Module& module = world_.modules()[i]; module.is_used() && IsUsers(&module)) Cover(module);
+  }
+}
+
+void Links::Cover(Module& module) {
+  if (!covered_.insert(&module).second) return;
+  for (const Statement& statement : module.statements()) {
+    Read(module, statement);
+    for (const Statement::Import& import : statement.imports) {
+      Module* other = import.is_certain ? world_.Import(import.name) : nullptr;
+      if (IsUsers(other)) Cover(*other);
+    }
+  }
+}
+
+bool Links::IsAssigned(const Global& global) const {
+  return assigned_.contains(global) ||
+         (held_.contains(global.first) &&
+          (IsAssignedAttribute(global.second) || IsAssignedAttribute("")));
+}
+
+std::span<const Global> Links::From(Module& module, const Statement& statement) {
+  if (!AreFollowed()) return {};
+  return Read(module, statement);
+}
+
+const std::vector<Global>& Links::Read(Module& module, const Statement& statement) {
+  const auto [entry, is_new] = mentioned_.try_emplace(&statement);
+  if (!is_new) return entry->second;
+  std::vector<Path> paths;
+  CollectPaths(statement.top_level->body(), statement.node, false, paths);
+  std::set<Global> foreign;
+  for (const Path& path : paths) {
+    const Resolver resolver(world_, module, path);
+    for (const Global& global : resolver.passed()) {
+      if (global.first != &module) foreign.insert(global);
+    }
+    held_.insert(resolver.held().begin(), resolver.held().end());
+    if (!path.is_assigned) continue;
+    assigned_.insert(resolver.ends().begin(), resolver.ends().end());
+    if (path.root->name != "self" || path.attributes.size() > 1)
+      attributes_.insert(path.attributes.back());
+  }
+  return entry->second = {foreign.begin(), foreign.end()};
+}
+
+}  // namespace gnomon::infer
