@@ -154,6 +154,11 @@ class Size(tuple):
     def __radd__(self, other):
         return _g.tuple((*other, *self), Size) if isinstance(other, tuple) else NotImplemented
 
+    def __mul__(self, count):
+        return _g.tuple((*self,) * count, Size)
+
+    __rmul__ = __mul__
+
     def __repr__(self):
         return f"torch.Size({list(self)})"
 

@@ -7,6 +7,7 @@ from gnomon import _derivatives
 from numpy.random._engines import unseeded_twister
 
 import torch
+from torch.autograd._complex import conjugated
 from torch.nn._module import Parameter, _substituted, _Variable
 
 
@@ -53,7 +54,7 @@ def _pull_back(function, args, kwargs, variables, cotangents):
     weighed = partial(_weighed, partial(function, *args, **kwargs), variables, cotangents)
     values = _g.tuple([_g.tensor(variable._array) for variable in variables])
     (weighed, values), globals_then = _g.snapshot((weighed, values))
-    return _derivatives.gradient(weighed, values, globals_then)[1]
+    return conjugated(_derivatives.gradient(weighed, values, globals_then)[1])
 
 
 def _weighed(call, variables, cotangents, values):
@@ -62,5 +63,5 @@ def _weighed(call, variables, cotangents, values):
         part = result
         for key in path:
             part = getattr(part, key[0]) if type(key) is tuple else part[key]
-        total = total + _g.elements((part * cotangent).sum().double())
+        total = total + _g.elements((part * conjugated(cotangent)).sum().real.double())
     return total, None

@@ -73,6 +73,10 @@ def _attributes(module: Any) -> dict[str, object] | None:
         fleeting = module._non_persistent_buffers_set
         found["_buffer_names"] = tuple((name, name not in fleeting) for name in module._buffers)
     if isinstance(module, nn.ModuleList | nn.ParameterList):
+        children = module._modules if isinstance(module, nn.ModuleList) else {}
+        if named := [(i, name) for i, name in enumerate(children) if name != str(i)]:
+            found["_names"] = tuple(named)
+            found.update((name, module._modules[name]) for _, name in named)
         return {**found, **module._buffers, "_list": list(module)}
     if isinstance(module, nn.Sequential | nn.ModuleDict | nn.ParameterDict):
         found["_names"] = (*module._modules, *getattr(module, "_keys", ()))
@@ -189,12 +193,16 @@ def record(
     outputs = {
         path: tensor
         for path, tensor in _outputs(result, ())
-        if tensor.is_floating_point() and id(tensor) not in tensors
+        if (tensor.is_floating_point() or tensor.is_complex()) and id(tensor) not in tensors
     }
     paths, (callee, args, kwargs) = list(outputs), call
 
     def backward(cotangents: tuple[Any, ...]) -> Any:
-        given = {path: one.contiguous() for path, one in zip(paths, cotangents) if one is not None}
+        given = {
+            path: one.resolve_conj().contiguous()
+            for path, one in zip(paths, cotangents)
+            if one is not None
+        }
         now = [(generator, generator.get_state()) for generator, _ in states]
         try:
             _set_states(states)

@@ -201,6 +201,34 @@ def test_the_version_compares_as_one(question: Callable[[], object]) -> None:
     assert gnomon.jit(question)() == question()
 
 
+@pytest.mark.parametrize("function", [lambda z: (z * z * (1 + 2j)).real, lambda z: z * z * 2j])
+def test_complex_gradients_match_autograd(function) -> None:
+    z = torch.randn(3, dtype=torch.complex64, requires_grad=True)
+    weights = torch.randn_like(function(z))
+    got, want = (torch.autograd.grad(f(z), z, weights) for f in (gnomon.jit(function), function))
+    assert_close(got, want)
+
+
+def test_a_module_list_keeps_the_names_of_its_items() -> None:
+    def names(layers):
+        return [name for name, _ in layers.named_children()] == ["0", "head"], layers.head.bias
+
+    layers = nn.ModuleList([nn.ReLU()])
+    layers.add_module("head", nn.Linear(2, 2))
+    assert_close(gnomon.jit(names)(layers), names(layers))
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        lambda: nn.Embedding(5, 2, padding_idx=-1).padding_idx,
+        lambda: (torch.ones(2, 3).shape * 2).numel(),
+    ],
+)
+def test_sizes_are_those_of_pytorch(question: Callable[[], object]) -> None:
+    assert gnomon.jit(question)() == question()
+
+
 def hooked() -> nn.Module:
     layer = nn.Linear(2, 2)
     layer.register_forward_hook(lambda module, args, result: 2 * result)

@@ -75,9 +75,9 @@ class Embedding(_Layer):
         dtype=None,
     ):
         self.num_embeddings, self.embedding_dim = num_embeddings, embedding_dim
-        self.padding_idx, self.max_norm = padding_idx, max_norm
         if padding_idx is not None:
-            _g.position(padding_idx, num_embeddings)
+            padding_idx = _g.position(padding_idx, num_embeddings)
+        self.padding_idx, self.max_norm = padding_idx, max_norm
         if _weight is None:
             self.weight = blank((num_embeddings, embedding_dim), dtype)
             start(self)
