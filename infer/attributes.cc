@@ -96,8 +96,9 @@ Term FindAttribute(Context& c, const Term& object, const std::string& name) {
 // As above, where an `AttributeError` is caught. A property may raise one, which is not followed.
 Term ProbeAttribute(Context& c, const Term& object, const std::string& name) {
   if (const auto* module = object.As<Module*>()) {
+    const auto is_bound = [](const Term& value) { return value && !IsUnbound(value); };
     const bool is_absent =
-        !MayLack(c, **module, name) && !FindGlobal(c, **module, name) &&
+        !MayLack(c, **module, name) && !is_bound(FindGlobal(c, **module, name)) &&
         c.session.world.Import(absl::StrCat((*module)->name(), ".", name)) == nullptr;
     return is_absent ? Unbound() : ModuleAttribute(c, **module, name);
   }
@@ -216,8 +217,9 @@ Term AssignAttribute(Context& c, const Term& object, const std::string& name, co
 
 Term StoreAttribute(Context& c, const Term& object, const std::string& name, const Term& value) {
   if (const auto* type = object.As<Class*>()) return StoreClassAttribute(c, *type, name, value);
-  if (const auto* module = object.As<Module*>();
-      module != nullptr && c.session.world.links().Covers(**module) && !IsUnbound(value)) {
+  if (const auto* module = object.As<Module*>(); module != nullptr && !(*module)->in_library() &&
+                                                 c.session.world.links().AreFollowed() &&
+                                                 !IsUnbound(value)) {
     return StoreModuleAttribute(c, **module, name, value);
   }
   const Object* instance = c.ObjectOf(object, Object::Kind::kInstance);

@@ -61,9 +61,8 @@ bool StartsAssignment(std::string_view text) {
 // A run cannot afford to miss an assignment, so there anything but `self` may be a class of the top
 // level. Those in functions are assigned only by code that is analysed.
 bool MayVary(const Context& c, const Class& type, std::string_view name) {
-  const Links& links = c.session.world.links();
-  return links.AreFollowed() && type.qualifier.empty() ? links.IsAssignedAttribute(name)
-                                                       : MayBeAssigned(type, name);
+  return (type.qualifier.empty() && c.session.world.links().IsAssignedAttribute(name)) ||
+         MayBeAssigned(type, name);
 }
 
 }  // namespace

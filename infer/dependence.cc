@@ -1,8 +1,8 @@
 #include "gnomon/infer/dependence.h"
 
 #include <algorithm>
-#include <set>
-#include <utility>
+#include <iterator>
+#include <string>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
@@ -18,6 +18,13 @@ using graph::NodeId;
 using graph::Op;
 using Statement = Module::Statement;
 using Names = std::vector<std::string>;
+using Words = std::vector<std::string_view>;
+
+constexpr std::string_view kSetsGradientMode = "set_grad_enabled";
+// These use the state of a library module whose name they need not spell.
+constexpr std::string_view kOutsiders[] = {".rvs", kSetsGradientMode};
+// Most statements of a package spell `torch`, so those of its unused modules must say more.
+constexpr std::string_view kUsesOfState[] = {"nn.", "rand", "seed(", "set_"};
 
 bool HasCall(const graph::Body& body, NodeId id) {
   return id != graph::kAbsent &&
@@ -69,105 +76,88 @@ Names MayChangeThrough(Module& module, const Statement& statement) {
   return std::ranges::any_of(value->children, has_call) ? statement.mentions : Names();
 }
 
-// The globals through which a statement may change an object, and the statements that it may run.
-class Reach {
- public:
-  Reach(Links& links, Module& module, const Statement& statement) : links_(links) {
-    const Names names = MayChangeThrough(module, statement);
-    if (names.empty()) return;
-    Add(module, statement, names);
-    while (!pending_.empty()) {
-      const auto [owner, name] = *pending_.back();
-      pending_.pop_back();
-      for (const Statement* binder : owner->BindersOf(name)) AddBinder(*owner, *binder);
-    }
+// The parts of the names of the library's modules that have cells.
+std::vector<Words> ModulesWithState(const Session& session) {
+  std::vector<Words> modules;
+  for (const auto& [module, name] : session.plan.cells) {
+    if (module->in_library()) modules.push_back(absl::StrSplit(module->name(), '.'));
   }
-
-  const std::set<Global>& globals() const { return globals_; }
-  bool Spells(std::string_view word) const {
-    return std::ranges::any_of(statements_, [&](const Statement* statement) {
-      return absl::StrContains((**statement).span.text(), word);
-    });
-  }
-
- private:
-  void Add(Global global) {
-    if (const auto [at, is_new] = globals_.insert(std::move(global)); is_new)
-      pending_.push_back(&*at);
-  }
-
-  void Add(Module& module, const Statement& statement, const Names& names) {
-    statements_.insert(&statement);
-    for (const std::string& name : names) Add({&module, name});
-    for (const Global& global : links_.From(module, statement)) Add(global);
-  }
-
-  // The names that one statement binds may share an object.
-  void AddBinder(Module& module, const Statement& binder) {
-    if (!binders_.insert(&binder).second) return;
-    Add(module, binder, binder.mentions);
-    for (const std::string& name : binder.defers) Add({&module, name});
-    for (const std::string& name : binder.binds) Add({&module, name});
-  }
-
-  Links& links_;
-  std::set<Global> globals_;
-  std::set<const Statement*> statements_;
-  std::set<const Statement*> binders_;
-  std::vector<const Global*> pending_;
-};
-
-// Whether a statement may use the state of a library module, as `np.random.seed(0)` does. To get
-// there, it and the definitions that it reaches must spell out each part of the module's name, or
-// else the method by which SciPy's distributions draw from NumPy's state.
-bool MayUseLibraryCell(const Session& session, const Module& module, const Reach& reach) {
-  const auto is_spelled = [&](std::string_view word) { return reach.Spells(word); };
-  // Most statements of a large package spell `torch`, so those of its unused parts must say more.
-  constexpr std::string_view kUsesOfState[] = {"nn.", "rand", "seed(", "set_default_"};
-  if (!module.is_used() && std::ranges::none_of(kUsesOfState, is_spelled)) return false;
-  return std::ranges::any_of(session.plan.cells, [&](const Global& cell) {
-    if (!cell.first->in_library()) return false;
-    const std::vector<std::string_view> parts = absl::StrSplit(cell.first->name(), '.');
-    return std::ranges::all_of(parts, is_spelled) || is_spelled(".rvs");
-  });
+  return modules;
 }
 
-bool TouchesCell(const Session& session, Module& module, const Statement& statement) {
-  const auto has_cell = [&](const Global& global) { return CellOf(session, global).has_value(); };
-  const auto is_cell = [&](const std::string& name) { return has_cell({&module, name}); };
-  if (std::ranges::any_of(statement.binds, is_cell)) return true;
-  const auto is_imported = [&](const Global& cell) {
-    return cell.first == &module &&
-           ExporterOf(session.world, statement.star_imports, cell.second, module) != nullptr;
-  };
-  if (!statement.star_imports.empty() && std::ranges::any_of(session.plan.cells, is_imported))
-    return true;
-  const Reach reach(session.world.links(), module, statement);
-  return std::ranges::any_of(reach.globals(), has_cell) ||
-         MayUseLibraryCell(session, module, reach);
-}
-
-// Only running a statement tells whether it comes to an import under a condition.
-bool MayImportNeeded(const Session& session, const Statement& statement,
-                     std::set<const Module*>& seen) {
-  return std::ranges::any_of(statement.imports, [&](const Statement::Import& import) {
-    Module* other = session.world.Import(import.name);
-    if (other == nullptr || other->in_library() || session.world.links().Covers(*other) ||
-        !seen.insert(other).second) {
-      return false;
-    }
-    return std::ranges::any_of(other->statements(), [&](const Statement& own) {
-      return TouchesCell(session, *other, own) || MayImportNeeded(session, own, seen);
-    });
-  });
+Words WordsToFind(const std::vector<Words>& modules) {
+  if (modules.empty()) return {};
+  Words words(std::begin(kOutsiders), std::end(kOutsiders));
+  words.insert(words.end(), std::begin(kUsesOfState), std::end(kUsesOfState));
+  for (const Words& parts : modules) words.insert(words.end(), parts.begin(), parts.end());
+  return words;
 }
 
 }  // namespace
 
-bool IsNeeded(const Session& session, Module& module, const Statement& statement) {
+Dependence::Dependence(const Session& session)
+    : session_(session),
+      modules_with_state_(ModulesWithState(session)),
+      reach_(session, WordsToFind(modules_with_state_)) {}
+
+bool Dependence::IsNeeded(Module& module, const Statement& statement) {
   std::set<const Module*> seen;
-  return TouchesCell(session, module, statement) ||
-         (session.world.links().AreFollowed() && MayImportNeeded(session, statement, seen));
+  return TouchesCell(module, statement) || MayImportNeeded(statement, seen);
+}
+
+bool Dependence::TouchesCell(Module& module, const Statement& statement) {
+  const auto has_cell = [&](const std::string& name) {
+    return CellOf(session_, {&module, name}).has_value();
+  };
+  if (std::ranges::any_of(statement.binds, has_cell)) return true;
+  const auto is_imported = [&](const Global& cell) {
+    return cell.first == &module &&
+           ExporterOf(session_.world, statement.star_imports, cell.second, module) != nullptr;
+  };
+  if (!statement.star_imports.empty() && std::ranges::any_of(session_.plan.cells, is_imported))
+    return true;
+  const Names names = MayChangeThrough(module, statement);
+  if (names.empty()) return false;
+  const Reach::Marks marks = reach_.From(module, statement, names);
+  return Reach::HasCell(marks) ||
+         (HasCall(statement.top_level->body(), statement.node) && MayUseLibraryCell(module, marks));
+}
+
+// To get to the state of a library module, as `np.random.seed(0)` does, a statement and the
+// definitions that it reaches must spell out each part of the module's name.
+bool Dependence::MayUseLibraryCell(const Module& module, const Reach::Marks& marks) const {
+  if (modules_with_state_.empty()) return false;
+  const auto is_spelled = [&](std::string_view word) { return reach_.Spells(marks, word); };
+  if (!module.is_used() && std::ranges::none_of(kUsesOfState, is_spelled)) return false;
+  return std::ranges::any_of(kOutsiders, is_spelled) ||
+         std::ranges::any_of(modules_with_state_, [&](const Words& parts) {
+           return std::ranges::all_of(parts, is_spelled);
+         });
+}
+
+// Only running a statement tells whether it comes to an import under a condition.
+bool Dependence::MayImportNeeded(const Statement& statement, std::set<const Module*>& seen) {
+  const Links& links = session_.world.links();
+  return std::ranges::any_of(statement.imports, [&](const Statement::Import& import) {
+    if (!links.AreFollowed() || links.AreCutShort()) return false;
+    Module* other = session_.world.Import(import.name);
+    if (other == nullptr || other->in_library() || links.Covers(*other) ||
+        !seen.insert(other).second)
+      return false;
+    return std::ranges::any_of(other->statements(), [&](const Statement& own) {
+      return TouchesCell(*other, own) || MayImportNeeded(own, seen);
+    });
+  });
+}
+
+void PlanGradientMode(Session& session) {
+  World& world = session.world;
+  const auto may_set = [&](const Module& module) {
+    return world.links().Covers(module) &&
+           absl::StrContains(module.source()->text(), kSetsGradientMode);
+  };
+  if (std::ranges::any_of(world.modules(), may_set))
+    CellFor(session, {world.Import("torch.autograd.grad_mode"), "_modes"});
 }
 
 std::optional<std::vector<NodeId>> CallsInPrint(Module& module, const Statement& statement) {

@@ -4,14 +4,34 @@
 #define GNOMON_INFER_DEPENDENCE_H_
 
 #include <optional>
+#include <set>
+#include <string_view>
 #include <vector>
 
+#include "gnomon/infer/reach.h"
 #include "gnomon/infer/session.h"
 
 namespace gnomon::infer {
 
-// Whether the statement binds a global that has a cell, or may change what one holds.
-bool IsNeeded(const Session& session, Module& module, const Module::Statement& statement);
+// PyTorch's mode of gradients counts as on while it has no cell, and a top level may turn it off.
+void PlanGradientMode(Session& session);
+
+class Dependence {
+ public:
+  explicit Dependence(const Session& session);
+
+  // Whether the statement binds a global that has a cell, or may change what one holds.
+  bool IsNeeded(Module& module, const Module::Statement& statement);
+
+ private:
+  bool TouchesCell(Module& module, const Module::Statement& statement);
+  bool MayUseLibraryCell(const Module& module, const Reach::Marks& marks) const;
+  bool MayImportNeeded(const Module::Statement& statement, std::set<const Module*>& seen);
+
+  const Session& session_;
+  std::vector<std::vector<std::string_view>> modules_with_state_;
+  Reach reach_;
+};
 
 // If the statement is a `print`, those of its arguments that may change an object.
 std::optional<std::vector<graph::NodeId>> CallsInPrint(Module& module,

@@ -102,7 +102,8 @@ Term Recall(Context& c, const std::string& name, const Session::Constant& consta
 // already takes both sides of conditions that the next will decide.
 void NoteImport(Session& session, Module& module) {
   const Links& links = session.world.links();
-  if (links.AreFollowed() && !module.in_library() && !module.is_used() && !links.Covers(module)) {
+  if (links.AreFollowed() && !links.AreCutShort() && !module.in_library() && !module.is_used() &&
+      !links.Covers(module)) {
     if (session.plan_revised) return;
     session.plan_revised = true;
   }
@@ -110,7 +111,8 @@ void NoteImport(Session& session, Module& module) {
 }
 
 bool MayBeReassigned(World& world, const Global& global) {
-  return global.first->IsAssignedByFunction(global.second) || world.links().IsAssigned(global);
+  return global.first->IsAssignedByFunction(global.second) ||
+         (!global.first->in_library() && world.links().IsAssigned(global));
 }
 
 Term Resolve(Context& c, Module& module, const std::string& name) {
@@ -262,6 +264,10 @@ Term StoreModuleAttribute(Context& c, Module& module, const std::string& name, c
 Term ModuleAttribute(Context& c, Module& module, const std::string& name) {
   if (module.name() == kIntrinsicModule) return Atom(&IntrinsicNamed(name));
   const std::string full_name = absl::StrCat(module.name(), ".", name);
+  if (module.in_library() && !c.frame->in_library() &&
+      c.session.world.links().IsAssigned({&module, name})) {
+    return Unsupported(c, absl::StrCat("a program that changes `", full_name, "`"));
+  }
   const auto under_way = c.session.constants.find({&module, name});
   // `from . import x` in a package asks the package for the very name that it is binding.
   if (under_way == c.session.constants.end() || under_way->second.value) {

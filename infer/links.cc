@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "gnomon/infer/star_imports.h"
 #include "gnomon/infer/syntax.h"
@@ -16,6 +17,9 @@ using graph::Node;
 using graph::NodeId;
 using graph::Op;
 using Statement = Module::Statement;
+
+// In a larger package nearly every statement may reach nearly every global.
+constexpr size_t kMaxBytesRead = size_t{1} << 20;
 
 bool IsUsers(const Module* module) {
   return module != nullptr && !module->in_library() && !module->error();
@@ -90,6 +94,7 @@ class Resolver {
   // Code that holds a module may read any of its globals.
   void Enter(const std::string& name, Attributes attributes) {
     Module* module = world_.Import(name);
+    if (module != nullptr && module->in_library()) return EnterLibrary(*module, attributes);
     if (!IsUsers(module)) return;
     if (attributes.empty() || attributes[0].empty()) {
       held_.push_back(module);
@@ -98,6 +103,16 @@ class Resolver {
     }
     Visit(*module, attributes[0], attributes.subspan(1));
     Enter(absl::StrCat(name, ".", attributes[0]), attributes.subspan(1));
+  }
+
+  // Only a path to a definition, or to an attribute of a class, has an end in the library.
+  void EnterLibrary(Module& module, Attributes attributes) {
+    if (attributes.empty() || attributes[0].empty()) return;
+    if (attributes.size() == 1 || absl::ascii_isupper(attributes[0][0])) {
+      ends_.emplace_back(&module, attributes[0]);
+    } else {
+      Enter(absl::StrCat(module.name(), ".", attributes[0]), attributes.subspan(1));
+    }
   }
 
   void Visit(Module& module, const std::string& name, Attributes rest) {
@@ -145,27 +160,37 @@ bool Links::AreFollowed() const {
   return !world_.options().checks && world_.options().host == nullptr && !world_.main().is_script();
 }
 
-void Links::Update() {
-  if (!AreFollowed()) return;
-  std::vector<std::string> packages = WithPackages(world_.main().name());
-  packages.pop_back();
-  for (const std::string& name : packages) {
-    if (Module* package = world_.Import(name); IsUsers(package)) Cover(*package);
-  }
-  // Covering a module may load others.
-  for (size_t i = 0; i < world_.modules().size(); ++i) {
-    if (Module& module = world_.modules()[i]; module.is_used() && IsUsers(&module)) Cover(module);
-  }
+bool Links::AreCutShort() const { return bytes_read_ > kMaxBytesRead; }
+
+bool Links::Admit(const Module& module) {
+  if (&module == &world_.main()) return true;
+  if (read_.insert(&module).second) bytes_read_ += module.source()->text().size();
+  return !AreCutShort();
 }
 
-void Links::Cover(Module& module) {
-  if (!covered_.insert(&module).second) return;
-  for (const Statement& statement : module.statements()) {
-    Read(module, statement);
-    for (const Statement::Import& import : statement.imports) {
-      Module* other = import.is_certain ? world_.Import(import.name) : nullptr;
-      if (IsUsers(other)) Cover(*other);
+void Links::Update() {
+  if (!AreFollowed() || AreCutShort()) return;
+  std::vector<Module*> added;
+  const auto cover = [&](Module* module) {
+    if (IsUsers(module) && Admit(*module) && covered_.insert(module).second)
+      added.push_back(module);
+  };
+  for (Module& module : world_.modules()) {
+    if (module.is_used()) cover(&module);
+  }
+  std::vector<std::string> packages = WithPackages(world_.main().name());
+  packages.pop_back();
+  for (const std::string& name : packages) cover(world_.Import(name));
+  for (size_t next = 0; next < added.size();) {
+    for (const Statement& statement : added[next++]->statements()) {
+      for (const Statement::Import& import : statement.imports) {
+        if (import.is_certain && !AreCutShort()) cover(world_.Import(import.name));
+      }
     }
+  }
+  if (AreCutShort()) covered_ = {&world_.main()};
+  for (Module* module : added) {
+    for (const Statement& statement : module->statements()) From(*module, statement);
   }
 }
 
@@ -176,11 +201,7 @@ bool Links::IsAssigned(const Global& global) const {
 }
 
 std::span<const Global> Links::From(Module& module, const Statement& statement) {
-  if (!AreFollowed()) return {};
-  return Read(module, statement);
-}
-
-const std::vector<Global>& Links::Read(Module& module, const Statement& statement) {
+  if (!AreFollowed() || !Admit(module)) return {};
   const auto [entry, is_new] = mentioned_.try_emplace(&statement);
   if (!is_new) return entry->second;
   std::vector<Path> paths;

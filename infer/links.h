@@ -6,6 +6,7 @@
 #ifndef GNOMON_INFER_LINKS_H_
 #define GNOMON_INFER_LINKS_H_
 
+#include <cstddef>
 #include <map>
 #include <set>
 #include <span>
@@ -28,7 +29,9 @@ class Links {
 
   // If not, the answers below are empty.
   bool AreFollowed() const;
-  // Reads the modules in use that are new, and all that they are certain to import.
+  // Whether the imports are so large that only the links of the entry's module are followed.
+  bool AreCutShort() const;
+  // Covers the modules in use that are new, and all that they are certain to import.
   void Update();
   bool Covers(const Module& module) const { return covered_.contains(&module); }
 
@@ -40,10 +43,12 @@ class Links {
   bool IsAssignedAttribute(std::string_view name) const { return attributes_.contains(name); }
 
  private:
-  void Cover(Module& module);
-  const std::vector<Global>& Read(Module& module, const Module::Statement& statement);
+  // Counts the module among those that are read. False if it is one too many.
+  bool Admit(const Module& module);
 
   World& world_;
+  std::set<const Module*> read_;
+  size_t bytes_read_ = 0;
   std::set<const Module*> covered_;
   std::map<const Module::Statement*, std::vector<Global>> mentioned_;
   std::set<Global> assigned_;

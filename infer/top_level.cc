@@ -31,7 +31,7 @@ Outcome Run(Context& c, Module& module, const Statement& statement) {
 // Runs the needed statements of the user's modules, in the order in which Python imports them.
 class Importer {
  public:
-  explicit Importer(Context& c) : c_(c), world_(c.session.world) {
+  explicit Importer(Context& c) : c_(c), world_(c.session.world), dependence_(c.session) {
     for (size_t cell = 0; cell < c.session.cell_count; ++cell) {
       Module* module = c.session.plan.cells[cell].first;
       module->MarkUsed();
@@ -98,7 +98,8 @@ class Importer {
       if (!RunImports(statement)) return false;
       std::map<std::string, ObjectId> own;
       const size_t finding_count = session.findings.size();
-      if (!IsNeeded(session, module, statement) || RunAlone(c_, module, statement, own)) continue;
+      if (!dependence_.IsNeeded(module, statement) || RunAlone(c_, module, statement, own))
+        continue;
       if (session.findings.size() == finding_count && !session.plan_revised) {
         const Scoped site(c_.site, {.span = (*statement).span});
         Unsupported(c_, "a module whose top level never ends");
@@ -112,6 +113,7 @@ class Importer {
 
   Context& c_;
   World& world_;
+  Dependence dependence_;
   // A script that its package imports is two modules of one name.
   std::multimap<std::string, Module*> waiting_;
   std::set<const Module*> with_cells_;
@@ -149,6 +151,7 @@ bool RunAlone(Context& c, Module& module, const Statement& statement,
 bool InitializeGlobals(Context& c) {
   Session& session = c.session;
   session.world.links().Update();
+  PlanGradientMode(session);
   for (size_t cell = 0; cell < session.cell_count; ++cell) NewCell(c);
   // The library's cells come first. Any of the user's modules may then change what they hold.
   for (size_t cell = 0; cell < session.cell_count; ++cell) {

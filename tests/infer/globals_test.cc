@@ -160,6 +160,8 @@ def set_seed(n): np.random.seed(n)
       {"if cfg.K == 1: import plug\nif cfg.K == 2: import other", "cfg.L == [1]"},
       {"def g(module): module.LIMIT = 2\ng(cfg)", "cfg.LIMIT == 2"},
       {"D = cfg.C\nE = D\nE.k = 4", "cfg.C.k == 4"},
+      {"def g(): cfg.NEW = 1", "(hasattr(cfg, 'NEW'), g(), cfg.NEW) == (False, None, 1)"},
+      {"import torch\ntorch.set_grad_enabled(False)", "not torch.is_grad_enabled()"},
       {"import patch", "cfg.LIMIT == 6 and cfg.C.k == 7"},
       {"cfg.set_k(3)\nimport reader\ncfg.set_k(4)", "reader.SEEN == 3 and cfg.K == 4"},
       {"from cfg import *\nset_k(3)", "K == 1 and cfg.K == 3"},
@@ -179,10 +181,24 @@ def set_seed(n): np.random.seed(n)
   }
 }
 
+TEST(Globals, AmongLargeImportsTheEntrysModuleIsStillFollowed) {
+  const Input main =
+      Function("import large, cfg\ncfg.add(1)\ndef f():\n assert cfg.L == [1]", "f", {});
+  EXPECT_THAT(
+      With({{"large.py", std::string(2 << 20, '#')}, {"cfg.py", "L = []\ndef add(k): L.append(k)"}},
+           main),
+      Runs({}));
+}
+
 TEST(Globals, AComputedAllThatMayReplaceANameIsUnsupported) {
   const Input main = Function("k = 0\nfrom one import *\ndef f(): return k", "f", {});
   EXPECT_THAT(With({{"one.py", "k = j = 1\n__all__ = [] + ['j']"}}, main),
               FailsWith(Code::kUnsupported, 2));
+}
+
+TEST(Globals, AChangeToTheLibraryIsUnsupported) {
+  EXPECT_THAT(Function("import math\ndef g(): math.pi = 3\ng()\ndef f(): return math.pi", "f", {}),
+              FailsWith(Code::kUnsupported, 4));
 }
 
 TEST(Globals, AManagerChosenAtRunTimeIsUnsupported) {
