@@ -1,6 +1,7 @@
 #include "gnomon/infer/links.h"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 
 #include "absl/strings/ascii.h"
@@ -20,6 +21,8 @@ using Statement = Module::Statement;
 
 // In a larger package nearly every statement may reach nearly every global.
 constexpr size_t kMaxBytesRead = size_t{1} << 20;
+// Of one name, at each mention. An import is among the first.
+constexpr int kMaxBindersRead = 32;
 
 bool IsUsers(const Module* module) {
   return module != nullptr && !module->in_library() && !module->error();
@@ -78,7 +81,8 @@ void CollectPaths(const Body& body, NodeId id, bool is_target, std::vector<Path>
 // Finds the globals that a path passes, from one import to the next.
 class Resolver {
  public:
-  Resolver(World& world, Module& module, const Path& path) : world_(world) {
+  Resolver(World& world, Module& module, const Path& path)
+      : world_(world), follows_aliases_(path.is_assigned) {
     if (path.root->op == Op::kImport) Enter(module.Resolve(path.root->name), path.attributes);
     if (IsGlobal(*path.root)) Visit(module, path.root->name, path.attributes);
   }
@@ -119,10 +123,10 @@ class Resolver {
     if (!seen_.emplace(&module, name, rest.size()).second) return;
     passed_.emplace_back(&module, name);
     bool is_import = false;
-    for (const Statement* binder : module.BindersOf(name)) {
+    for (const Statement* binder : module.BindersOf(name) | std::views::take(kMaxBindersRead)) {
       is_import |= FollowImports(module, binder->node, name, rest);
-      if (const Node* value = binder->AssignedValue(); value != nullptr && IsGlobal(*value))
-        Visit(module, value->name, rest);
+      const Node* value = follows_aliases_ ? binder->AssignedValue() : nullptr;
+      if (value != nullptr && IsGlobal(*value)) Visit(module, value->name, rest);
     }
     if (Module* exporter = ExporterOf(world_, module.star_imports(), name, module)) {
       is_import = true;
@@ -148,6 +152,7 @@ class Resolver {
   }
 
   World& world_;
+  bool follows_aliases_;
   std::set<std::tuple<Module*, std::string, size_t>> seen_;
   std::vector<Global> passed_;
   std::vector<Global> ends_;
