@@ -16,6 +16,8 @@ constexpr int kNone = -1;
 // A fixed point that meets more ranks than this in one place will go on, each round dearer than the
 // last.
 constexpr size_t kMaxRanks = 3;
+// So will one that meets more arrays than this, as when each round takes a view of the last.
+constexpr int kMaxArrays = 10;
 // An operation on two choices is interpreted for each pair of their members.
 constexpr size_t kMaxForms = 64;
 // To join one takes a proof on each side, which is as long as several statements.
@@ -137,6 +139,8 @@ Term Joiner::JoinChoices(const Pair& terms) {
     c_.needs_constant = true;
     return Unsupported(c_, "an array whose number of axes keeps changing");
   }
+  if (parting_.widening && std::ranges::count_if(members, &Term::Is<Array>) > kMaxArrays)
+    return Unsupported(c_, "a variable that may be any of so many arrays or views");
   if (members.size() > kMaxForms) return Unsupported(c_, "a value that may take this many forms");
   return Choice{JoinTags(choices, alignment), std::move(members)};
 }

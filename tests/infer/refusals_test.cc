@@ -65,5 +65,14 @@ TEST(Refusals, AWriteToAReshapeThatIsAViewForEqualSizes) {
   EXPECT_THAT(input, ::testing::Not(Runs({Tensor::Of<double>({2, 2}, {1, 2, 3, 4})})));
 }
 
+TEST(Refusals, ALoopThatTakesAViewOfItsLastViewIsGivenUpInFewSteps) {
+  const Input input =
+      OfMatrix("for _ in range(len(m)):\n        m[0] = 1\n        m = m.T.reshape(m.shape)");
+  const std::vector<Diagnostic> found =
+      Pipeline::Analysis().WithLimits({.steps = 100'000}).Inspect(input).diagnostics;
+  ASSERT_THAT(found, kRefusals);
+  EXPECT_THAT(found.front().message, ::testing::HasSubstr("so many arrays or views"));
+}
+
 }  // namespace
 }  // namespace gnomon::testing
