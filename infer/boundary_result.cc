@@ -109,8 +109,14 @@ Column Gather(CountedLoop& loop, const ir::Builder& outside, const Dim& count, c
   }
   Shape shape;
   for (const Dim& size : leaf.shape) shape.push_back(Guarded(b, leaf.guard, size));
+  // A member that is not held may be left from an element that was overwritten.
+  ValueId array = b.Erase(leaf.value);
+  for (const Condition& condition : leaf.guard) {
+    const ValueId empty = b.Erase(b.Zeros(type.WithShape(Shape(type.rank(), 0))));
+    array = Either(b, b.Test(condition), array, empty);
+  }
   const auto store_array = [&](ValueId list) {
-    return b.ListSet(list, b.Int(loop.index()), b.Erase(leaf.value));
+    return b.ListSet(list, b.Int(loop.index()), array);
   };
   const auto store_sizes = [&](ValueId sizes) {
     for (int axis = 0; axis < type.rank(); ++axis) {
