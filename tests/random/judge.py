@@ -144,9 +144,13 @@ class Oracle:
         rng = np.random.default_rng(0)
 
         def visit(frame: types.FrameType) -> None:
-            for value in leaves(list(frame.f_locals.values())):
+            variables = frame.f_locals
+            for value in leaves(list(variables.values())):
                 if isinstance(value, np.ndarray) and is_float(value) and value.flags.writeable:
                     value *= rng.normal(1, size, value.shape)
+            for name, value in variables.items():
+                if isinstance(value, float):
+                    variables[name] = value * float(rng.normal(1, size))
 
         return self.watch(visit)
 

@@ -7,8 +7,8 @@ from programs import HEAD, Program, program_for
 from shrink import shrink
 
 CASES = sorted(Path(__file__).with_name("cases").glob("*.py"))
-# Chaos that may die out, and a stencil that magnifies rounding errors.
-ILL_CONDITIONED = [326229263215, 326229263561]
+# Chaos that may die out, and a stencil and a recurrence that magnify rounding errors.
+ILL_CONDITIONED = [326229263215, 326229263561, 594308771611]
 
 
 @pytest.fixture(scope="module")
