@@ -202,7 +202,7 @@ def test_the_version_compares_as_one(question: Callable[[], object]) -> None:
 
 
 @pytest.mark.parametrize("function", [lambda z: (z * z * (1 + 2j)).real, lambda z: z * z * 2j])
-def test_complex_gradients_match_autograd(function) -> None:
+def test_complex_gradients_match_autograd(function):
     z = torch.randn(3, dtype=torch.complex64, requires_grad=True)
     weights = torch.randn_like(function(z))
     got, want = (torch.autograd.grad(f(z), z, weights) for f in (gnomon.jit(function), function))
