@@ -38,7 +38,7 @@ Term LazyMethod(Context& c, const Class& type, std::string_view name) {
 }
 
 // Until the plan has the cell, nothing is stored, and the attempt is lost.
-void StoreInCell(Context& c, Class* type, const std::string& name, const Term& value) {
+void StoreVarying(Context& c, Class* type, const std::string& name, const Term& value) {
   const std::string& prefix = *type->attributes.find(kCellPrefix)->second.As<std::string>();
   const std::optional<ObjectId> id = CellFor(c.session, {&c.session.world.main(), prefix + name});
   if (!id) {
@@ -46,9 +46,7 @@ void StoreInCell(Context& c, Class* type, const std::string& name, const Term& v
     return;
   }
   type->attributes[name] = Ref{*id};
-  Object cell = c[*id];
-  cell.parts = {value};
-  c.Mutate(*id, std::move(cell));
+  StoreInCell(c, *id, value);
 }
 
 // Whether the text starts with `=` or an operator such as `+=`.
@@ -61,7 +59,8 @@ bool StartsAssignment(std::string_view text) {
 // A run cannot afford to miss an assignment, so there anything but `self` may be a class of the top
 // level. Those in functions are assigned only by code that is analysed.
 bool MayVary(const Context& c, const Class& type, std::string_view name) {
-  return (type.qualifier.empty() && c.session.world.links().IsAssignedAttribute(name)) ||
+  const Module& module = *c.frame->routine->module;
+  return (type.qualifier.empty() && c.session.world.links().IsAssignedAttribute(module, name)) ||
          MayBeAssigned(type, name);
 }
 
@@ -121,18 +120,18 @@ Term InitializeClass(Context& c, Class* type, std::vector<std::pair<std::string,
     if (std::erase(planned, name) > 0 || !IsStatic(value) ||
         (!had_findings && HoldsUnknown(value)) ||
         (!value.As(Compound::Form::kClosure) && MayVary(c, *type, name))) {
-      StoreInCell(c, type, name, value);
+      StoreVarying(c, type, name, value);
     } else {
       type->attributes[name] = value;
     }
   }
-  for (const std::string& name : planned) StoreInCell(c, type, name, Unbound());
+  for (const std::string& name : planned) StoreVarying(c, type, name, Unbound());
   return Atom(type);
 }
 
 Term StoreClassAttribute(Context& c, Class* type, const std::string& name, const Term& value) {
   if (type->attributes.contains(kCellPrefix) && name != "__name__") {
-    StoreInCell(c, type, name, value);
+    StoreVarying(c, type, name, value);
     return None();
   }
   if (!type->in_library) type->attributes[name] = Unknown();

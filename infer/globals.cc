@@ -161,6 +161,13 @@ ObjectId NewCell(Context& c) {
   return c.Allocate({.kind = Object::Kind::kCell, .parts = {Unbound()}});
 }
 
+Term StoreInCell(Context& c, ObjectId id, const Term& value) {
+  Object cell = c[id];
+  cell.parts = {value};
+  c.Mutate(id, std::move(cell));
+  return None();
+}
+
 std::optional<ObjectId> CellOf(const Session& session, const Global& global) {
   const auto found = session.plan.cell_ids.find(global);
   const bool is_made = found != session.plan.cell_ids.end() && found->second < session.cell_count;
@@ -256,9 +263,8 @@ Term Import(Context& c, const std::string& name) {
 }
 
 Term StoreModuleAttribute(Context& c, Module& module, const std::string& name, const Term& value) {
-  if (const std::optional<ObjectId> cell = CellFor(c.session, {&module, name}))
-    c.Mutate(*cell, {.kind = Object::Kind::kCell, .parts = {value}});
-  return None();
+  const std::optional<ObjectId> cell = CellFor(c.session, {&module, name});
+  return cell ? StoreInCell(c, *cell, value) : None();
 }
 
 Term ModuleAttribute(Context& c, Module& module, const std::string& name) {

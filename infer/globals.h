@@ -23,6 +23,7 @@ Term FindGlobal(Context& c, Module& module, const std::string& name);
 Term InScratchFunction(Context& reader, absl::FunctionRef<Term(Context&)> interpret);
 
 ObjectId NewCell(Context& c);
+Term StoreInCell(Context& c, ObjectId id, const Term& value);
 std::optional<ObjectId> CellOf(const Session& session, const Global& global);
 // Gives the global a cell from the next attempt on. Returns unknown.
 Term PlanCell(Session& session, const Global& global);

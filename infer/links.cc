@@ -78,6 +78,11 @@ void CollectPaths(const Body& body, NodeId id, bool is_target, std::vector<Path>
   CollectInside(body, root, is_target && !has_attributes, paths);
 }
 
+void AddAssignedAttribute(const Path& path, std::set<std::string, std::less<>>& attributes) {
+  if (path.is_assigned && (path.root->name != "self" || path.attributes.size() > 1))
+    attributes.insert(path.attributes.back());
+}
+
 // Finds the globals that a path passes, from one import to the next.
 class Resolver {
  public:
@@ -202,7 +207,17 @@ void Links::Update() {
 bool Links::IsAssigned(const Global& global) const {
   return assigned_.contains(global) ||
          (held_.contains(global.first) &&
-          (IsAssignedAttribute(global.second) || IsAssignedAttribute("")));
+          (attributes_.contains(global.second) || attributes_.contains("")));
+}
+
+bool Links::IsAssignedAttribute(const Module& module, std::string_view name) {
+  if (AreFollowed() && !Covers(module) && searched_.insert(&module).second) {
+    std::vector<Path> paths;
+    for (const Statement& statement : module.statements())
+      CollectPaths(statement.top_level->body(), statement.node, false, paths);
+    for (const Path& path : paths) AddAssignedAttribute(path, attributes_);
+  }
+  return attributes_.contains(name);
 }
 
 std::span<const Global> Links::From(Module& module, const Statement& statement) {
@@ -218,10 +233,8 @@ std::span<const Global> Links::From(Module& module, const Statement& statement) 
       if (global.first != &module) foreign.insert(global);
     }
     held_.insert(resolver.held().begin(), resolver.held().end());
-    if (!path.is_assigned) continue;
-    assigned_.insert(resolver.ends().begin(), resolver.ends().end());
-    if (path.root->name != "self" || path.attributes.size() > 1)
-      attributes_.insert(path.attributes.back());
+    if (path.is_assigned) assigned_.insert(resolver.ends().begin(), resolver.ends().end());
+    AddAssignedAttribute(path, attributes_);
   }
   return entry->second = {foreign.begin(), foreign.end()};
 }

@@ -39,8 +39,9 @@ class Links {
   std::span<const Global> From(Module& module, const Module::Statement& statement);
   // Whether some statement assigns an attribute of the global, or the global as its module's.
   bool IsAssigned(const Global& global) const;
-  // Whether some statement assigns an attribute of this name, of anything but `self`.
-  bool IsAssignedAttribute(std::string_view name) const { return attributes_.contains(name); }
+  // Whether some statement, of this module or a covered one, assigns an attribute of this name, of
+  // anything but `self`.
+  bool IsAssignedAttribute(const Module& module, std::string_view name);
 
  private:
   // Counts the module among those that are read. False if it is one too many.
@@ -54,6 +55,7 @@ class Links {
   std::set<Global> assigned_;
   std::set<const Module*> held_;  // As values, so that any variable may stand for them.
   std::set<std::string, std::less<>> attributes_;
+  std::set<const Module*> searched_;  // For attributes alone, since they are not covered.
 };
 
 }  // namespace gnomon::infer

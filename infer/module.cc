@@ -165,20 +165,6 @@ std::span<const Module::Statement* const> Module::BindersOf(std::string_view nam
   return found->second;
 }
 
-std::set<std::string> Module::Reach(std::vector<std::string> names) {
-  std::set<std::string> reached;
-  while (!names.empty()) {
-    const auto [name, is_new] = reached.insert(std::move(names.back()));
-    names.pop_back();
-    if (!is_new) continue;
-    for (const Statement* binder : BindersOf(*name)) {
-      names.insert(names.end(), binder->defers.begin(), binder->defers.end());
-      names.insert(names.end(), binder->mentions.begin(), binder->mentions.end());
-    }
-  }
-  return reached;
-}
-
 std::vector<std::string> Module::Names() const {
   std::vector<std::string> names;
   for (const auto& [name, binders] : binders_) names.push_back(name);

@@ -81,8 +81,6 @@ class Module {
   // In the order of the source.
   std::span<const Statement* const> BindersOf(std::string_view name);
   const std::deque<Statement>& statements() const { return statements_; }
-  // These names, and all that their definitions mention in turn.
-  std::set<std::string> Reach(std::vector<std::string> names);
   // All that its statements bind, in no order.
   std::vector<std::string> Names() const;
   // Whether a function may assign the name through a `global` declaration.

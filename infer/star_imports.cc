@@ -1,7 +1,9 @@
 #include "gnomon/infer/star_imports.h"
 
 #include <algorithm>
+#include <iterator>
 #include <ranges>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -78,6 +80,29 @@ bool Precedes(const Statement* a, const Statement* b) {
   return (**a).span.begin < (**b).span.begin;
 }
 
+// Whether the statements up to `last`, or the definitions that they reach, mention the name.
+bool IsReadUpTo(Module& module, const Statement& last, const std::string& name) {
+  std::set<std::string> seen;
+  std::vector<const Statement*> pending;
+  const auto read = [&](const std::vector<std::string>& names) {
+    for (const std::string& other : names) {
+      if (seen.insert(other).second)
+        std::ranges::copy(module.BindersOf(other), std::back_inserter(pending));
+    }
+  };
+  for (const Statement& statement : module.statements()) {
+    read(statement.Reads());
+    if (&statement == &last) break;
+  }
+  while (!pending.empty()) {
+    const Statement* binder = pending.back();
+    pending.pop_back();
+    read(binder->mentions);
+    read(binder->defers);
+  }
+  return seen.contains(name);
+}
+
 }  // namespace
 
 Module* ExporterOf(World& world, std::span<const std::string> imported, const std::string& name,
@@ -98,12 +123,7 @@ bool DependsOnOrder(World& world, Module& module, const std::string& name) {
   const Statement* last = *std::ranges::max_element(givers, Precedes);
   const bool is_certain = binders.empty() ? (**last).op == Op::kImportAll
                                           : last == binders.back() && last->IsStraight();
-  if (!is_certain) return true;
-  for (const Statement& statement : module.statements()) {
-    if (module.Reach(statement.Reads()).contains(name)) return true;
-    if (&statement == last) break;
-  }
-  return false;
+  return !is_certain || IsReadUpTo(module, *last, name);
 }
 
 bool ImportAll(Context& c, const graph::Node& statement) {
@@ -126,7 +146,7 @@ bool ImportAll(Context& c, const graph::Node& statement) {
         may_replace
             ? Unsupported(c, absl::StrCat("a computed `__all__` that may replace `", name, "`"))
             : FindGlobal(c, *exporter, name);
-    c.Mutate(id, {.kind = Object::Kind::kCell, .parts = {value}});
+    StoreInCell(c, id, value);
   }
   return true;
 }

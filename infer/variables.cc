@@ -46,13 +46,6 @@ Term LoadGlobal(Context& c, const std::string& name) {
       {absl::StrCat("the name `", name, "` is not defined", SuggestName(name, std::move(names)))});
 }
 
-Term StoreInCell(Context& c, ObjectId id, const Term& value) {
-  Object cell = c[id];
-  cell.parts = {value};
-  c.Mutate(id, std::move(cell));
-  return None();
-}
-
 Term StoreVariable(Context& c, const Node& node, const Term& value) {
   if (node.variable.scope == Scope::kLocal) return c.Slot(node.variable.index) = value;
   if (node.variable.scope == Scope::kGlobal) {

@@ -190,6 +190,25 @@ TEST(Globals, AmongLargeImportsTheEntrysModuleIsStillFollowed) {
       Runs({}));
 }
 
+TEST(Globals, AmongLargeImportsAModuleStillAssignsTheAttributesOfItsOwnClasses) {
+  const Input main = Function("import large, cfg\ndef f():\n assert cfg.K.k == 2", "f", {});
+  for (const std::string change : {"c = K\nc.k = 2", "for c in [K]: setattr(c, 'k', 2)",
+                                   "def g():\n for c in [K]: c.k = 2\ng()"}) {
+    EXPECT_THAT(
+        With({{"large.py", std::string(2 << 20, '#')}, {"cfg.py", "class K: k = 1\n" + change}},
+             main),
+        Runs({}))
+        << change;
+  }
+}
+
+TEST(Globals, AFunctionThatRunsBeforeABuiltinIsReplacedSeesTheBuiltin) {
+  EXPECT_THAT(Function("def g(): return abs(-1)\nk = g()\ndef abs(x): return 5\n"
+                       "def f():\n assert (k, g()) == (1, 5)",
+                       "f", {}),
+              Runs({}));
+}
+
 TEST(Globals, AComputedAllThatMayReplaceANameIsUnsupported) {
   const Input main = Function("k = 0\nfrom one import *\ndef f(): return k", "f", {});
   EXPECT_THAT(With({{"one.py", "k = j = 1\n__all__ = [] + ['j']"}}, main),
