@@ -7,14 +7,15 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "gnomon/infer/calls.h"
-#include "gnomon/infer/containers.h"
 #include "gnomon/infer/contracts.h"
 #include "gnomon/infer/describe.h"
 #include "gnomon/infer/fingerprint.h"
 #include "gnomon/infer/join.h"
 #include "gnomon/infer/loans.h"
 #include "gnomon/infer/observe.h"
+#include "gnomon/infer/recursion.h"
 #include "gnomon/infer/report.h"
+#include "gnomon/infer/request.h"
 #include "gnomon/infer/tracing.h"
 #include "gnomon/infer/translator.h"
 #include "gnomon/infer/views.h"
@@ -24,148 +25,22 @@ namespace {
 
 // A result that still changes after this many rounds grows without bound.
 constexpr int kMaxRounds = 12;
-// A recursion over a structure that is fixed before the program runs is no deeper than this.
-constexpr int kMaxOutlines = 64;
-// One whose lists grow this often, under conditions on the data, is taken to go on so.
-constexpr int kMaxGrowths = 4;
-// One that adds an array to a choice in each call has no end, and each call is dearer than the
-// last.
-constexpr int kMaxArraysInChoice = 5;
 constexpr int64_t kSignatureBytesPerStep = 512;
 // The calls that a diagnostic lists, from the innermost.
 constexpr size_t kMaxCallNotes = 6;
 
-using Leaf = Instance::Leaf;
-
-// The closure and its arguments, with the globals that every function can reach.
-struct Request {
-  Terms terms;
-  Heap heap;
-  std::vector<Condition> facts;
-  // The symbols that were made up to generalize it, and what they stand for.
-  std::map<ValueId, Dim> disguised;
-
-  Fingerprint Describe(const Context& c) const {
-    Fingerprint print(c.function, heap, ValueId{0}, /*with_doubts=*/false);
-    print.AddCells(c.session.cell_count);
-    for (const Term& term : terms) print.Add(term);
-    return print;
-  }
-
-  // Copies it all with new leaves.
-  Terms Translate(const Context& c, Heap& to, Translator::Rules rules) const {
-    Translator translator(heap, to, std::move(rules));
-    for (ObjectId cell = 0; cell < c.session.cell_count; ++cell) translator.TranslateObject(cell);
-    return translator.Translate(terms);
-  }
-};
-
 bool KeepsDoubts(const Context& c, const Object& object) {
   return c.session.plan.lends && object.kind != Object::Kind::kBuffer;
-}
-
-bool HasWideChoice(const Request& call, const Fingerprint& print) {
-  const auto is_wide = [](const Term& term) {
-    return term.Is<Choice>() &&
-           std::ranges::count_if(term.As<Choice>()->members, &Term::Is<Array>) > kMaxArraysInChoice;
-  };
-  return std::ranges::any_of(call.terms, is_wide) ||
-         std::ranges::any_of(print.objects(), [&](ObjectId id) {
-           return std::ranges::any_of(call.heap[id].parts, is_wide);
-         });
-}
-
-bool HasList(const Request& call, const Fingerprint& print) {
-  return std::ranges::any_of(
-      print.objects(), [&](ObjectId id) { return call.heap[id].kind == Object::Kind::kList; });
-}
-
-// How many calls in a row, from this one outwards, have had more to them than the call before, and
-// were made in a branch or a loop.
-int CountGrowths(const Context& c, Span definition, size_t outline_size) {
-  int count = 0;
-  bool is_conditional = false;
-  for (const Context* outer = &c; outer->instance != nullptr; outer = outer->caller) {
-    is_conditional |= outer->region != ir::Function::kBody;
-    if (outer->function.span() != definition) continue;
-    if (!std::exchange(is_conditional, false) || outer->instance->outline.size() >= outline_size)
-      break;
-    outline_size = outer->instance->outline.size();
-    ++count;
-  }
-  return count;
-}
-
-// Makes sequences of the lists that a call can reach. One inside another goes with that.
-void LoosenLists(Context& c, const Terms& terms) {
-  const Request call{.terms = terms, .heap = c.state.heap};
-  const Fingerprint print = call.Describe(c);
-  std::set<ObjectId> inner;
-  for (const ObjectId id : print.objects()) {
-    if (call.heap[id].kind != Object::Kind::kList) continue;
-    for (const Term& element : call.heap[id].parts) {
-      if (const auto* ref = element.As<Ref>()) inner.insert(ref->id);
-    }
-    if (!inner.contains(id)) Loosen(c, Ref{id}, {});
-  }
 }
 
 bool IsInteger(const ir::Function& function, ValueId value) {
   return function.TypeOf(value) == ir::Type::Scalar(kI64);
 }
 
-Dim Substitute(const Dim& dim, const std::map<ValueId, Dim>& values) {
-  return dim.Substitute([&](const Symbol& symbol) { return values.at(ir::ValueFor(symbol)); });
-}
-
-// A size of the running function in terms of the parameters of one that called it, if it has such.
-std::optional<Dim> AsSeenBy(const Context* ancestor, const Context* c, Dim dim) {
-  for (; c != ancestor; c = c->caller) {
-    const std::map<ValueId, Dim>& arguments = c->instance->arguments;
-    if (!dim.AllSymbols([&](const Symbol& s) { return arguments.contains(ir::ValueFor(s)); })) {
-      return std::nullopt;
-    }
-    dim = Substitute(dim, arguments);
-  }
-  return dim;
-}
-
-// Replaces each leaf that differs from the ancestor's by a symbol. Equal pairs share one.
-void Generalize(Context& c, const Context& ancestor, Request& call) {
-  const ir::Builder b = c.builder();
-  auto before = ancestor.instance->leaves.begin();
-  std::map<std::pair<Dim, Dim>, Dim> symbols;
-  const auto generalize_dim = [&](const Dim& dim) {
-    const Dim& old = std::get<Dim>(*before++);
-    if (AsSeenBy(&ancestor, &c, dim) == old) return dim;
-    const auto [entry, is_new] = symbols.try_emplace({old, dim});
-    if (is_new) {
-      const ValueId value = Disguise(b, b.Int(dim));
-      call.disguised[value] = dim;
-      entry->second = ir::SymbolFor(value);
-    }
-    return entry->second;
-  };
-  const auto generalize_scalar = [&](const Scalar& scalar) {
-    if (std::get<std::optional<Number>>(*before++) == scalar.constant || !scalar.constant)
-      return scalar;
-    return Scalar{scalar.dtype, scalar.weak, std::nullopt,
-                  Disguise(b, b.Constant(*scalar.constant))};
-  };
-  Heap heap;
-  call.terms = call.Translate(c, heap, {.dim = generalize_dim, .scalar = generalize_scalar});
-  call.heap = std::move(heap);
-}
-
-Dim Undisguised(const Request& call, ValueId value) {
-  return call.disguised.contains(value) ? call.disguised.at(value) : ir::SymbolFor(value);
-}
-
 // The signs of the symbols and, unless the call is recursive, all else that is known of them.
 void GatherFacts(const Context& c, const Fingerprint& print, bool is_recursive, Request& call) {
   for (const ValueId value : print.values()) {
-    if (IsInteger(c.function, value) &&
-        c.state.facts.Proves(AtLeast(Undisguised(call, value), 0))) {
+    if (IsInteger(c.function, value) && c.state.facts.Proves(AtLeast(call.Undisguised(value), 0))) {
       call.facts.push_back(AtLeast(ir::SymbolFor(value), 0));
     }
   }
@@ -271,7 +146,7 @@ class Analysis {
           c_.builder().AddParameter(type.MapDims(restate), caller.function[value].name);
       if (!IsInteger(c_.function, parameter)) continue;
       symbols[value] = ir::SymbolFor(parameter);
-      instance_.arguments[parameter] = Undisguised(call, value);
+      instance_.arguments[parameter] = call.Undisguised(value);
       if (caller.symbols.contains(value)) c_.symbols[parameter] = caller.symbols.at(value);
     }
     const auto receive_dim = [&](const Dim& dim) {
@@ -430,14 +305,14 @@ Term Apply(Context& c, const Instance& instance, const Request& call, const Fing
   }
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (instance.in_question.contains(callee.parameters()[i]))
-      c.LeaveOpen(Undisguised(call, arguments[i]));
+      c.LeaveOpen(call.Undisguised(arguments[i]));
   }
 
   std::map<ValueId, ValueId> values;
   std::map<ValueId, Dim> symbols;
   const auto bind = [&](ValueId inner, ValueId outer) {
     values[inner] = outer;
-    if (IsInteger(callee, inner)) symbols[inner] = Undisguised(call, outer);
+    if (IsInteger(callee, inner)) symbols[inner] = call.Undisguised(outer);
   };
   for (size_t i = 0; i < arguments.size(); ++i) bind(callee.parameters()[i], arguments[i]);
   for (size_t i = 0; i < results.size(); ++i) bind(instance.results[i], results[i]);
@@ -499,24 +374,9 @@ Term CallInstance(Context& c, const Term& closure, const Terms& parameters) {
   Request call{.terms = std::move(terms), .heap = c.state.heap};
   std::optional<Fingerprint> described = call.Describe(c);
   const std::string outline = described->outline();
-  const Context* ancestor = &c;
-  int other_outlines = 0;
-  for (; ancestor->instance != nullptr && ancestor->instance->outline != outline;
-       ancestor = ancestor->caller) {
-    other_outlines += ancestor->function.span() == definition ? 1 : 0;
-  }
-  const bool is_recursive = ancestor->instance != nullptr;
-  const auto lists_grow = [&] {
-    return !c.session.plan.loosened.Contains(definition) && HasList(call, *described) &&
-           CountGrowths(c, definition, outline.size()) >= kMaxGrowths;
-  };
-  // To try each call of a recursion that branches would take exponential time.
-  if (!is_recursive && other_outlines > 0 &&
-      (other_outlines >= kMaxOutlines || c.session.endless.Contains(definition) ||
-       HasWideChoice(call, *described) || lists_grow())) {
-    c.session.endless.Add(definition);
-    if (HasList(call, *described))
-      c.session.plan_revised |= c.session.plan.loosened.Add(definition);
+  const Context* ancestor = FindAncestor(c, outline);
+  const bool is_recursive = ancestor != nullptr;
+  if (!is_recursive && GivesUpRecursion(c, definition, call, *described)) {
     Unsupported(c, "a recursion whose arguments keep changing their form");
     return CallUnknown(c, {parameters});
   }

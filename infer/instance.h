@@ -2,8 +2,7 @@
 //
 // A signature holds the forms, constants and aliasing of the arguments, the formulas of their sizes
 // up to the names of symbols, and the facts about those symbols. It holds nothing else of the
-// caller. A call that finds a call of the same outline in progress forgets the constants and sizes
-// in which the two differ, so a recursion reaches a signature that repeats.
+// caller. recursion.h sees to it that a recursion has finitely many.
 
 #ifndef GNOMON_INFER_INSTANCE_H_
 #define GNOMON_INFER_INSTANCE_H_
