@@ -32,6 +32,16 @@ bool HasCall(const graph::Body& body, NodeId id) {
           std::ranges::any_of(body[id].children, [&](NodeId part) { return HasCall(body, part); }));
 }
 
+void AddEffects(const graph::Body& body, NodeId id, std::vector<NodeId>& effects) {
+  if (id == graph::kAbsent) return;
+  const Op op = body[id].op;
+  if (op == Op::kKeyword || op == Op::kDoubleStarred || op == Op::kFormat || op == Op::kField) {
+    for (const NodeId part : body[id].children) AddEffects(body, part, effects);
+  } else if (op != Op::kConstant && op != Op::kVariable) {
+    effects.push_back(id);
+  }
+}
+
 // The globals that a class body reads as it runs, unlike those of its methods.
 void AddReadsOfClass(const graph::Function& function, Names& names) {
   for (const Node& node : function.body().nodes) {
@@ -63,7 +73,7 @@ bool MayRunOwnCode(const graph::Body& body, const Node& definition) {
 // The names through which the statement may change an object. A definition runs none of the
 // functions that it defines.
 Names MayChangeThrough(Module& module, const Statement& statement) {
-  if (const auto calls = CallsInPrint(module, statement); calls && calls->empty()) return {};
+  if (const auto parts = EffectsInPrint(module, statement); parts && parts->empty()) return {};
   const graph::Body& body = statement.top_level->body();
   const Node* value = statement.AssignedValue();
   if (value != nullptr && value->op == Op::kClass && !MayRunOwnCode(body, *value)) {
@@ -160,7 +170,7 @@ void PlanGradientMode(Session& session) {
     CellFor(session, {world.Import("torch.autograd.grad_mode"), "_modes"});
 }
 
-std::optional<std::vector<NodeId>> CallsInPrint(Module& module, const Statement& statement) {
+std::optional<std::vector<NodeId>> EffectsInPrint(Module& module, const Statement& statement) {
   const graph::Body& body = statement.top_level->body();
   if ((*statement).op != Op::kEvaluate) return std::nullopt;
   const Node& call = body[(*statement).children[0]];
@@ -168,13 +178,9 @@ std::optional<std::vector<NodeId>> CallsInPrint(Module& module, const Statement&
       body[call.children[0]].name != "print" || !module.BindersOf("print").empty()) {
     return std::nullopt;
   }
-  std::vector<NodeId> calls;
-  for (const NodeId id : std::span(call.children).subspan(1)) {
-    const Op op = body[id].op;
-    const bool is_wrapped = op == Op::kKeyword || op == Op::kStarred || op == Op::kDoubleStarred;
-    if (HasCall(body, id)) calls.push_back(is_wrapped ? body[id].children[0] : id);
-  }
-  return calls;
+  std::vector<NodeId> effects;
+  for (const NodeId id : std::span(call.children).subspan(1)) AddEffects(body, id, effects);
+  return effects;
 }
 
 }  // namespace gnomon::infer

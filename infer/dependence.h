@@ -33,9 +33,10 @@ class Dependence {
   Reach reach_;
 };
 
-// If the statement is a `print`, those of its arguments that may change an object.
-std::optional<std::vector<graph::NodeId>> CallsInPrint(Module& module,
-                                                       const Module::Statement& statement);
+// If the statement is a `print`, the parts of its arguments that may change an object, be it
+// through a call, a property or a `defaultdict`. One may be a kStarred, which uses up an iterator.
+std::optional<std::vector<graph::NodeId>> EffectsInPrint(Module& module,
+                                                         const Module::Statement& statement);
 
 }  // namespace gnomon::infer
 

@@ -8,6 +8,7 @@
 
 #include "gnomon/infer/budget.h"
 #include "gnomon/infer/calls.h"
+#include "gnomon/infer/containers.h"
 #include "gnomon/infer/dependence.h"
 #include "gnomon/infer/globals.h"
 #include "gnomon/infer/interpreter.h"
@@ -22,10 +23,16 @@ using graph::NodeId;
 
 // What an import printed is no output of the entry's.
 Outcome Run(Context& c, Module& module, const Statement& statement) {
-  const std::optional<std::vector<NodeId>> calls = CallsInPrint(module, statement);
-  if (!calls) return Execute(c, statement.node);
-  const auto goes_on = [&](NodeId id) { return static_cast<bool>(Evaluate(c, id)); };
-  return std::ranges::all_of(*calls, goes_on) ? FallThrough(c) : Outcome();
+  const std::optional<std::vector<NodeId>> effects = EffectsInPrint(module, statement);
+  if (!effects) return Execute(c, statement.node);
+  const auto goes_on = [&](NodeId id) {
+    const graph::Node& node = (*c.frame)[id];
+    if (node.op != graph::Op::kStarred) return static_cast<bool>(Evaluate(c, id));
+    const Scoped site(c.site, {.span = node.span});
+    const Term iterable = Evaluate(c, node.children[0]);
+    return iterable && Collect(c, iterable);
+  };
+  return std::ranges::all_of(*effects, goes_on) ? FallThrough(c) : Outcome();
 }
 
 // Runs the needed statements of the user's modules, in the order in which Python imports them.

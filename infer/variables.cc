@@ -30,7 +30,10 @@ Term LoadGlobal(Context& c, const std::string& name) {
   Module& module = *c.frame->routine->module;
   const Term own = FindGlobal(c, module, name);
   if (own && !own.Is(Singleton::kUnbound)) return own;
-  if (Term builtin = FindGlobal(c, c.session.world.builtins(), name)) return builtin;
+  World& world = c.session.world;
+  if (!module.in_library() && world.links().IsAssigned({&world.builtins(), name}))
+    return Unsupported(c, absl::StrCat("a program that changes `builtins.", name, "`"));
+  if (Term builtin = FindGlobal(c, world.builtins(), name)) return builtin;
   const Term absent = LibraryGlobal(c, "builtins", "_ABSENT");
   const auto is_name = [&](const Term& other) { return *other.As<std::string>() == name; };
   if (!module.star_imports().empty() || module.IsOpenEnded() || name.starts_with("__") ||
@@ -39,8 +42,7 @@ Term LoadGlobal(Context& c, const std::string& name) {
   }
   std::vector<std::string> names = module.Names();
   for (const graph::Slot& slot : c.frame->body->slots) names.push_back(slot.name);
-  for (std::string& builtin : c.session.world.builtins().Names())
-    names.push_back(std::move(builtin));
+  for (std::string& builtin : world.builtins().Names()) names.push_back(std::move(builtin));
   return Fail(
       c, Code::kUndefinedName,
       {absl::StrCat("the name `", name, "` is not defined", SuggestName(name, std::move(names)))});

@@ -100,10 +100,19 @@ TEST(Globals, DefinitionsAndPrintsMayChangeObjects) {
   ExpectAll({{"L = [1]\nclass C:\n L.append(2)", "L == [1, 2]"},
              {"L = [1]\ndef g(a=L.append(2)): pass", "L == [1, 2]"},
              {"L = [1, 2]\nprint('last', L.pop())", "L == [1]"},
+             {"it = iter([1, 2])\nprint(*it)", "list(it) == []"},
+             {"L = []\nclass C:\n @property\n def p(s): L.append(1)\nc = C()\nprint(f'{c.p} {L}')",
+              "L == [1]"},
+             {"import collections\nD = collections.defaultdict(int)\nprint(D['a'])", "len(D) == 1"},
              {"class C:\n k = 0\n def __init__(s): type(s).k += 1\nc = C()", "C.k == 1"},
              {"class C:\n k = 0\n @classmethod\n def set(c): c.k = 3\nC.set()", "C.k == 3"},
              {"class C: k = 0\nD = C\nD.k = 2", "C.k == 2"},
              {"class C: pass\nD = C\nD.k = 2", "C.k == 2"}});
+}
+
+TEST(Globals, APrintThatCannotUnpackFailsAtItsOwnLine) {
+  EXPECT_THAT(Function("L = [1]\nprint(*L[0])\ndef f(): return L", "f", {}),
+              FailsWith(Code::kTypeMismatch, 2));
 }
 
 TEST(Globals, NamesOfOneStatementShareItsObjects) {
@@ -218,6 +227,8 @@ TEST(Globals, AComputedAllThatMayReplaceANameIsUnsupported) {
 TEST(Globals, AChangeToTheLibraryIsUnsupported) {
   EXPECT_THAT(Function("import math\ndef g(): math.pi = 3\ng()\ndef f(): return math.pi", "f", {}),
               FailsWith(Code::kUnsupported, 4));
+  EXPECT_THAT(Function("import builtins\nbuiltins.abs = int\ndef f(): return abs(-1)", "f", {}),
+              FailsWith(Code::kUnsupported, 3));
 }
 
 TEST(Globals, AManagerChosenAtRunTimeIsUnsupported) {
