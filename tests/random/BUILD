@@ -3,6 +3,7 @@ load("//tools:pytest.bzl", "pytest_test", "python_binary")
 
 SOURCES = [
     "judge.py",
+    "rounding.py",
     "shrink.py",
     ":driver",
     ":generator",

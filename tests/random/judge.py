@@ -17,6 +17,7 @@ from typing import Any
 
 import numpy as np
 from programs import Program
+from rounding import rough_main
 from statements import PARAMETERS
 
 Json = Any
@@ -106,7 +107,7 @@ class Oracle:
         namespace: dict[str, Any] = {}
         with warnings.catch_warnings(action="ignore"):
             exec(compile(program.source, FILE, "exec"), namespace)
-        self.main, self.arguments = namespace["main"], arguments
+        self.source, self.main, self.arguments = program.source, namespace["main"], arguments
         self.is_narrow = "float32" in program.source
         self.direction = {
             name: rng.normal(size=np.shape(value)) if np.ndim(value) else float(rng.normal())
@@ -115,7 +116,7 @@ class Oracle:
         }
         self.outcome = self.run(0)
 
-    def run(self, step: float) -> Any:
+    def run(self, step: float, main: Callable[..., Any] | None = None) -> Any:
         """The result and the arguments as it leaves them, or the exception."""
         moved = [
             value + step * self.direction[name] if name in self.direction else copy.copy(value)
@@ -123,21 +124,14 @@ class Oracle:
         ]
         try:
             with warnings.catch_warnings(action="ignore"):
-                return [self.main(*moved), moved]
+                return [(main or self.main)(*moved), moved]
         except Exception as error:
             return error
 
     def run_roughly(self, step: float) -> Any:
         """With errors on the way too, since a loop may forget its arguments and then be chaotic."""
-
-        def rough(exact: Any) -> Any:
-            return lambda *x, **out: exact(*x, **out) if out else exact(*x) * (1 + step)
-
-        changed = {name: rough(getattr(np, name)) for name in ("sin", "cos", "tanh", "arctan")}
-        self.main.__globals__["np"] = types.SimpleNamespace(**vars(np) | changed)
-        outcome = self.run(step)
-        self.main.__globals__["np"] = np
-        return outcome
+        with warnings.catch_warnings(action="ignore"):
+            return self.run(step, rough_main(self.source, step))
 
     def run_noisily(self, size: float) -> Any:
         """Before each line, every element of every variable gets a relative error of its own."""

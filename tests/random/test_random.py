@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from judge import DisagreementError, Judge, Oracle, arguments_for
 from programs import HEAD, Program, program_for
+from rounding import rough_main
 from shrink import shrink
 
 CASES = sorted(Path(__file__).with_name("cases").glob("*.py"))
-# Chaos that may die out, and a stencil and a recurrence that magnify rounding errors.
-ILL_CONDITIONED = [326229263215, 326229263561, 594308771611]
+# Chaos that may die out, a stencil and a recurrence that magnify rounding errors, and chaos that
+# starts from a sum of constants.
+ILL_CONDITIONED = [326229263215, 326229263561, 594308771611, 686282201803]
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +56,13 @@ def test_the_oracle_notices_small_faults():
             oracle.compare([wrong, arguments])
     with pytest.raises(DisagreementError):
         oracle.compare_gradients([np.full(3, s), 0 * y, 0 * m, x.sum() + 0.1])
+
+
+def test_only_what_rounds_freely_gets_an_error():
+    values = "np.sin(1.0), np.full(2, 0.3).sum(), math.sin(1.0), np.ones(3).sum(), 0.1 + 0.2"
+    source = f"import math\nimport numpy as np\ndef main(): return np.array([{values}])"
+    moved = rough_main(source, 1e-9)() != rough_main(source, 0)()
+    assert moved.tolist() == [True, True, False, False, False]
 
 
 def test_shrinking_keeps_what_matters():
