@@ -1,3 +1,10 @@
+cc_library(
+    name = "repeat",
+    testonly = True,
+    hdrs = ["repeat.h"],
+    visibility = ["//tests:__subpackages__"],
+)
+
 # The tests that need PyTorch or JAX: ./bazelw peers test //tests:peers
 test_suite(
     name = "peers",

@@ -10,6 +10,7 @@ gnomon_test(
         "//backend/reference",
         "//check",
         "//pipeline",
+        "//tests:repeat",
     ],
 )
 

@@ -16,17 +16,12 @@
 #include "gnomon/check/check.h"
 #include "gnomon/pipeline/pipeline.h"
 #include "gtest/gtest.h"
+#include "tests/repeat.h"
 
 namespace gnomon {
 namespace {
 
 using ::testing::HasSubstr;
-
-std::string Repeat(std::string_view text, int count) {
-  std::string repeated;
-  for (int i = 0; i < count; ++i) repeated += text;
-  return repeated;
-}
 
 // `n` is an `int` that is known at run time.
 template <typename... Parts>

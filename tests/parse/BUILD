@@ -14,6 +14,7 @@ gnomon_test(
         "//core:diagnostic",
         "//core:graph",
         "//parse",
+        "//tests:repeat",
         "//third_party:absl",
     ],
 )

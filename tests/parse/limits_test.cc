@@ -5,18 +5,13 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/parse/outcome.h"
+#include "tests/repeat.h"
 
 namespace gnomon::parse {
 namespace {
 
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
-
-std::string Repeat(std::string_view text, int count) {
-  std::string result;
-  for (int i = 0; i < count; ++i) result += text;
-  return result;
-}
 
 // A program that grows by repeating the texts on both sides of its middle.
 struct Chain {
