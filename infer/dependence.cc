@@ -35,6 +35,7 @@ bool HasCall(const graph::Body& body, NodeId id) {
 void AddEffects(const graph::Body& body, NodeId id, std::vector<NodeId>& effects) {
   if (id == graph::kAbsent) return;
   const Op op = body[id].op;
+  if (op == Op::kKeyword && !HasCall(body, id)) return;  // Such as `file=sys.stderr`.
   if (op == Op::kKeyword || op == Op::kDoubleStarred || op == Op::kFormat || op == Op::kField) {
     for (const NodeId part : body[id].children) AddEffects(body, part, effects);
   } else if (op != Op::kConstant && op != Op::kVariable) {

@@ -100,6 +100,7 @@ TEST(Globals, DefinitionsAndPrintsMayChangeObjects) {
   ExpectAll({{"L = [1]\nclass C:\n L.append(2)", "L == [1, 2]"},
              {"L = [1]\ndef g(a=L.append(2)): pass", "L == [1, 2]"},
              {"L = [1, 2]\nprint('last', L.pop())", "L == [1]"},
+             {"import sys\nL = [1]\nprint(L, file=sys.stderr)", "L == [1]"},
              {"it = iter([1, 2])\nprint(*it)", "list(it) == []"},
              {"L = []\nclass C:\n @property\n def p(s): L.append(1)\nc = C()\nprint(f'{c.p} {L}')",
               "L == [1]"},
