@@ -51,12 +51,15 @@ gnomon_library(
         "blas.cc",
         "matmul.cc",
         "tiled_product.cc",
+        "tiles_avx2.cc",
+        "tiles_avx512.cc",
     ],
     hdrs = [
         "blas.h",
         "matmul.h",
         "openblas.h",
         "tiled_product.h",
+        "tiles.h",
     ],
     deps = [
         ":memory",

@@ -62,8 +62,9 @@ class BatchedProduct {
     plain_ = tiny || !Blas::Accepts(At(a_, 0)) || !Blas::Accepts(At(b_, 0));
     const int parts =
         static_cast<int>(std::clamp<double>(2 * Work() / kMinParallelWork, 1, pool.threads()));
-    if (Multiplications() > kMaxSmallProduct && HasTiles(product_.dtype)) {
-      scratch_ = NewArray(heap, kU8, {{parts * kTileScratchBytes}});
+    if (!plain_) tiles_ = TiledProduct::For(product_.dtype);
+    if (tiles_ != nullptr && TiledProduct::NeedsScratch(At(a_, 0), At(b_, 0))) {
+      scratch_ = NewArray(heap, kU8, {{parts * TiledProduct::kScratchBytes}});
       if (scratch_ == nullptr) return false;
     }
     pool.Run(parts, [&](int part) { RunPart(part, parts); });
@@ -151,10 +152,12 @@ class BatchedProduct {
 
   void Multiply(const Matrix& a, const Matrix& b, const Matrix& c, int part) const {
     if (!plain_ && Blas::Accepts(c)) {
-      if (!SuitsTiles(product_.dtype, a, b, c)) return blas_.Multiply(product_.dtype, a, b, c);
-      char* scratch =
-          scratch_ ? static_cast<char*>(scratch_->data) + part * kTileScratchBytes : nullptr;
-      return MultiplyInTiles(product_.dtype, a, b, c, scratch);
+      if (tiles_ == nullptr || !tiles_->Suits(a, b, c))
+        return blas_.Multiply(product_.dtype, a, b, c);
+      char* scratch = scratch_
+                          ? static_cast<char*>(scratch_->data) + part * TiledProduct::kScratchBytes
+                          : nullptr;
+      return tiles_->multiply(product_.dtype, a, b, c, scratch);
     }
     for (int64_t i = 0; i < c.rows; ++i) {
       for (int64_t j = 0; j < c.columns; ++j) {
@@ -174,6 +177,7 @@ class BatchedProduct {
   int64_t k_;
   Operand a_;
   Operand b_;
+  const TiledProduct* tiles_ = nullptr;
   Object* scratch_ = nullptr;
   bool plain_ = false;
 };

@@ -4,6 +4,7 @@ gnomon_test(
     name = "runtime_test",
     srcs = glob(["*.cc"]),
     deps = [
+        "//core:value",
         "//runtime:matmul",
         "//runtime:memory",
         "//runtime:routine",
