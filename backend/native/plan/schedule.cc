@@ -35,6 +35,7 @@ class Scheduler {
   Schedule Run() {
     ChooseVectorAxis();
     Unroll();
+    Double();
     Order();
     Panel();
     Share();
@@ -83,15 +84,50 @@ class Scheduler {
     return (store ? 4.0 : 3.0) * lanes;
   }
 
+  // The tiny axes that are unrolled if the vector lies along the given one.
+  std::vector<bool> UnrolledBeside(int vector_axis) const {
+    std::vector<bool> unrolled(rank_);
+    int64_t copies = 1;
+    for (int axis = rank_ - 1; axis >= 0 && !kernel_.ordered; --axis) {
+      const int64_t extent = kernel_.axes[axis].extent.AsConstant().value_or(0);
+      if (axis == vector_axis || extent < 1 || extent * copies > kTinyAxis) continue;
+      if (std::ssize(kernel_.steps) * copies * extent > kMaxUnrolledSteps) break;
+      unrolled[axis] = true;
+      copies *= extent;
+    }
+    return unrolled;
+  }
+
+  // For each step, how many unrolled copies have the same value, and so compute it once.
+  std::vector<double> SharersOfSteps(const std::vector<bool>& unrolled) const {
+    std::vector<double> sharers(kernel_.steps.size(), 1);
+    for (int axis = 0; axis < rank_; ++axis) {
+      if (!unrolled[axis]) continue;
+      std::vector<bool> varies;
+      for (const Step& step : kernel_.steps) {
+        varies.push_back(step.has_access() ? step.access.strides[axis] != 0
+                                           : std::ranges::any_of(step.inputs, [&](int i) -> bool {
+                                               return varies[i];
+                                             }));
+        if (!varies.back()) sharers[varies.size() - 1] *= ExtentOf(axis);
+      }
+    }
+    return sharers;
+  }
+
+  double CostOfStep(const Step& step, int axis, int lanes) const {
+    if (step.kind == Step::Kind::kLoad) return CostOfAccess(step.access, axis, lanes, false);
+    return step.kind == Step::Kind::kMap ? CostOf(step.formula, OperandTypeOf(kernel_, step)) : 0;
+  }
+
   // The cycles for each point, with so many lanes along the axis.
   double CostOfPoint(int axis, int lanes) const {
     double terms = 1;
     for (int i = 0; i < rank_; ++i) terms *= kernel_.axes[i].reduced ? ExtentOf(i) : 1;
     double cost = kernel_.reduction ? 1 : 0;
-    for (const Step& step : kernel_.steps) {
-      if (step.kind == Step::Kind::kLoad) cost += CostOfAccess(step.access, axis, lanes, false);
-      if (step.kind == Step::Kind::kMap) cost += CostOf(step.formula, OperandTypeOf(kernel_, step));
-    }
+    const std::vector<double> sharers = SharersOfSteps(UnrolledBeside(axis));
+    for (size_t i = 0; i < sharers.size(); ++i)
+      cost += CostOfStep(kernel_.steps[i], axis, lanes) / sharers[i];
     for (const Kernel::Byproduct& byproduct : kernel_.byproducts)
       cost += CostOfAccess(byproduct.access, axis, lanes, true);
     if (lanes == 1) return cost + 1 / terms;
@@ -116,21 +152,30 @@ class Scheduler {
   }
 
   void Unroll() {
-    schedule_.unrolled.assign(rank_, false);
-    int64_t steps = std::ssize(kernel_.steps);
-    int64_t copies = 1;
-    for (int axis = rank_ - 1; axis >= 0 && !kernel_.ordered; --axis) {
-      const int64_t extent = kernel_.axes[axis].extent.AsConstant().value_or(0);
-      if (axis == schedule_.vector_axis || extent < 1 || extent * copies > kTinyAxis) continue;
-      if (steps * extent > kMaxUnrolledSteps) break;
-      schedule_.unrolled[axis] = true;
-      steps *= extent;
-      copies *= extent;
-    }
+    schedule_.unrolled = UnrolledBeside(schedule_.vector_axis);
     if (!kernel_.reduction || schedule_.lanes == 1) return;
+    double steps = std::ssize(kernel_.steps);
+    for (int axis = 0; axis < rank_; ++axis) steps *= schedule_.unrolled[axis] ? ExtentOf(axis) : 1;
     while (2 * schedule_.ways <= kMaxWays && 2 * schedule_.ways * steps <= kMaxStepsInFlight &&
            2 * schedule_.ways * schedule_.lanes <= ExtentOf(schedule_.vector_axis)) {
       schedule_.ways *= 2;
+    }
+  }
+
+  // A long expression with a root or a quotient waits for itself, and the processor does not look
+  // far enough ahead to start the next. A vector of two registers interleaves two of them, unless
+  // it has to be passed to a function. AVX-512's vectors are that long already.
+  void Double() {
+    int dearest = 0;
+    for (const Step& step : kernel_.steps) {
+      if (step.kind == Step::Kind::kMap)
+        dearest = std::max(dearest, CostOf(step.formula, OperandTypeOf(kernel_, step)));
+    }
+    if (target_.has_mask_registers() || schedule_.lanes == 1 || schedule_.ways > 1) return;
+    if (dearest == CostOf(ir::Formula::kDivide, kF64) &&
+        std::ssize(kernel_.steps) > kMaxStepsInFlight / 2 &&
+        ExtentOf(schedule_.vector_axis) >= 8 * schedule_.lanes) {
+      schedule_.lanes *= 2;
     }
   }
 
