@@ -69,6 +69,7 @@ void EmitLoop(Frame& frame, const Node& node) {
 
   const LoopWork work = WorkOf(frame.function(), node.regions[0]);
   frame.unit().has_scalar_sweeps |= MayVectorize(frame.function(), node, work);
+  frame.unit().sweeps_integers |= work.is_scalar && work.stores_integers;
   Value limit = frame.Get(node.operands[0]);
   const auto iterate = [&](const Values& carried, Value& again) {
     Values next = add_addresses(EmitRegion(frame, node.regions[0], take_addresses(carried)));

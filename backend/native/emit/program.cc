@@ -56,6 +56,13 @@ void DefineEntryPoint(Unit& unit) {
   code.Return();
 }
 
+// Once an integer is carried in a register, LLVM turns the choices that depend on it into branches,
+// and a table of minima mispredicts them.
+jit::LoopPasses LoopPassesFor(const Unit& unit) {
+  if (!unit.has_scalar_sweeps) return jit::LoopPasses::kNone;
+  return unit.sweeps_integers ? jit::LoopPasses::kVectorize : jit::LoopPasses::kVectorizeAndForward;
+}
+
 }  // namespace
 
 absl::StatusOr<CompiledProgram> Compile(const ir::Program& program, const Target& target) {
@@ -74,8 +81,8 @@ absl::StatusOr<CompiledProgram> Compile(const ir::Program& program, const Target
   if (unit.uses_blas) {
     GNOMON_ASSIGN_OR_RETURN(compiled.blas, runtime::Blas::Load());
   }
-  GNOMON_ASSIGN_OR_RETURN(
-      compiled.entry, jit::Compile(unit.module, target.cpu, kEntryName, unit.has_scalar_sweeps));
+  GNOMON_ASSIGN_OR_RETURN(compiled.entry,
+                          jit::Compile(unit.module, target.cpu, kEntryName, LoopPassesFor(unit)));
   return std::move(compiled);
 }
 

@@ -28,6 +28,7 @@ struct Unit {
   jit::Value zeros = nullptr;                            // See `Frame::OrZeros`.
   bool uses_blas = false;
   bool has_scalar_sweeps = false;  // Loops over single elements, which LLVM may vectorize.
+  bool sweeps_integers = false;
   CompiledProgram compiled;
 };
 

@@ -14,10 +14,13 @@ namespace {
 constexpr const char* kTriple = "x86_64-unknown-linux-gnu";
 
 // Loops arrive rotated, unrolled and vectorized, and values in SSA form, so little is left to do.
-constexpr const char* kPasses =
-    "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))";
-constexpr const char* kVectorizingPasses =
-    "function(loop(indvars),loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg)";
+std::string PassesFor(LoopPasses loops) {
+  constexpr const char* kTidy = "instcombine<no-verify-fixpoint>,simplifycfg";
+  std::string passes = absl::StrCat("function(early-cse,", kTidy, ",loop-mssa(licm))");
+  if (loops == LoopPasses::kNone) return passes;
+  const char* forward = loops == LoopPasses::kVectorizeAndForward ? "loop-load-elim," : "";
+  return absl::StrCat(passes, ",function(loop(indvars),loop-vectorize,", forward, kTidy, ")");
+}
 
 std::string TakeMessage(char* message) {
   std::string text = message == nullptr ? "" : message;
@@ -81,9 +84,9 @@ absl::Status DefineExternals(const Module& module, LLVMOrcLLJITRef jit) {
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<void>> Compile(Module& module, const std::string& cpu,
-                                              const char* entry, bool vectorizes) {
+                                              const char* entry, LoopPasses loops) {
   LLVMTargetMachineRef machine = NewTargetMachine(cpu);
-  Optimize(module, machine, vectorizes ? absl::StrCat(kPasses, ",", kVectorizingPasses) : kPasses);
+  Optimize(module, machine, PassesFor(loops));
   LLVMMemoryBufferRef object = Assemble(module, machine);
 
   LLVMOrcLLJITBuilderRef builder = Llvm().OrcCreateLLJITBuilder();

@@ -1,6 +1,7 @@
 #ifndef GNOMON_BACKEND_NATIVE_JIT_MACHINE_CODE_H_
 #define GNOMON_BACKEND_NATIVE_JIT_MACHINE_CODE_H_
 
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -9,11 +10,18 @@
 
 namespace gnomon::jit {
 
+// What is tried on scalar loops. It lengthens the compilation.
+enum class LoopPasses : uint8_t {
+  kNone,
+  kVectorize,
+  kVectorizeAndForward,  // What one iteration stores and the next loads stays in a register.
+};
+
 // Optimizes the module, compiles it for a processor as LLVM names it (this one, if the name is
 // empty) and links it into the process. The result points to the exported function `entry`, and
-// keeps all the code alive. To look for scalar loops that can be vectorized takes longer.
+// keeps all the code alive.
 absl::StatusOr<std::shared_ptr<void>> Compile(Module& module, const std::string& cpu,
-                                              const char* entry, bool vectorizes);
+                                              const char* entry, LoopPasses loops);
 
 }  // namespace gnomon::jit
 

@@ -21,7 +21,9 @@ LoopWork WorkOf(const ir::Function& function, ir::RegionId body) {
         std::ranges::any_of(node.operands, is_array) || std::ranges::any_of(node.results, is_array);
     const bool is_cheap = is_access(node) || node.op == Op::kIf || node.op == Op::kCast;
     work.is_scalar &= node.op != Op::kLoop && node.op != Op::kCall && (is_cheap || !touches_arrays);
-    work.stores |= node.op == Op::kWrite || node.op == Op::kAddAt;
+    const bool stores = node.op == Op::kWrite || node.op == Op::kAddAt;
+    work.stores |= stores;
+    work.stores_integers |= stores && IsInteger(function.TypeOf(node.operands[0]).dtype());
   });
   const Dim counter = ir::SymbolFor(function[body].parameters.front());
   const auto follows_counter = [&](const ir::AxisMap::Index& index) {

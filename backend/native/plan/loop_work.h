@@ -11,6 +11,7 @@ struct LoopWork {
   // The counter is an index into an array, so the loop ends about as soon as a kernel would.
   bool walks_an_array = false;
   bool stores = false;
+  bool stores_integers = false;
 };
 
 LoopWork WorkOf(const ir::Function& function, ir::RegionId body);
