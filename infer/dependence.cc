@@ -21,6 +21,7 @@ using Names = std::vector<std::string>;
 using Words = std::vector<std::string_view>;
 
 constexpr std::string_view kSetsGradientMode = "set_grad_enabled";
+constexpr std::string_view kSetsErrorMode = "seterr";
 // These use the state of a library module whose name they need not spell.
 constexpr std::string_view kOutsiders[] = {".rvs", kSetsGradientMode};
 // Most statements of a package spell `torch`, so those of its unused modules must say more.
@@ -32,10 +33,18 @@ bool HasCall(const graph::Body& body, NodeId id) {
           std::ranges::any_of(body[id].children, [&](NodeId part) { return HasCall(body, part); }));
 }
 
+// Whether running the node may call a function, or a method, that it spells with this name.
+bool CallsByName(const graph::Body& body, NodeId id, std::string_view name) {
+  if (id == graph::kAbsent) return false;
+  const Node& node = body[id];
+  return (node.op == Op::kCall && body[node.children[0]].name == name) ||
+         std::ranges::any_of(node.children,
+                             [&](NodeId part) { return CallsByName(body, part, name); });
+}
+
 void AddEffects(const graph::Body& body, NodeId id, std::vector<NodeId>& effects) {
   if (id == graph::kAbsent) return;
   const Op op = body[id].op;
-  if (op == Op::kKeyword && !HasCall(body, id)) return;  // Such as `file=sys.stderr`.
   if (op == Op::kKeyword || op == Op::kDoubleStarred || op == Op::kFormat || op == Op::kField) {
     for (const NodeId part : body[id].children) AddEffects(body, part, effects);
   } else if (op != Op::kConstant && op != Op::kVariable) {
@@ -113,7 +122,20 @@ Dependence::Dependence(const Session& session)
 
 bool Dependence::IsNeeded(Module& module, const Statement& statement) {
   std::set<const Module*> seen;
-  return TouchesCell(module, statement) || MayImportNeeded(statement, seen);
+  return TouchesCell(module, statement) || MayImportNeeded(statement, seen) ||
+         (!session_.world.options().checks &&
+          CallsByName(statement.top_level->body(), statement.node, kSetsErrorMode));
+}
+
+std::optional<std::vector<NodeId>> Dependence::NeededInPrint(Module& module,
+                                                             const Statement& statement) {
+  std::optional<std::vector<NodeId>> parts = EffectsInPrint(module, statement);
+  if (parts && statement.binds.empty()) {
+    std::erase_if(*parts, [&](NodeId part) {
+      return !MayChangeCell(module, statement, part, statement.ReadsOf(part));
+    });
+  }
+  return parts;
 }
 
 bool Dependence::TouchesCell(Module& module, const Statement& statement) {
@@ -127,11 +149,15 @@ bool Dependence::TouchesCell(Module& module, const Statement& statement) {
   };
   if (!statement.star_imports.empty() && std::ranges::any_of(session_.plan.cells, is_imported))
     return true;
-  const Names names = MayChangeThrough(module, statement);
+  return MayChangeCell(module, statement, statement.node, MayChangeThrough(module, statement));
+}
+
+bool Dependence::MayChangeCell(Module& module, const Statement& statement, NodeId part,
+                               const Names& names) {
   if (names.empty()) return false;
   const Reach::Marks marks = reach_.From(module, statement, names);
   return Reach::HasCell(marks) ||
-         (HasCall(statement.top_level->body(), statement.node) && MayUseLibraryCell(module, marks));
+         (HasCall(statement.top_level->body(), part) && MayUseLibraryCell(module, marks));
 }
 
 // To get to the state of a library module, as `np.random.seed(0)` does, a statement and the
@@ -169,6 +195,19 @@ void PlanGradientMode(Session& session) {
   };
   if (std::ranges::any_of(world.modules(), may_set))
     CellFor(session, {world.Import("torch.autograd.grad_mode"), "_modes"});
+}
+
+bool TopLevelCalls(World& world, std::string_view function) {
+  const auto calls = [&](const Statement& statement) {
+    return CallsByName(statement.top_level->body(), statement.node, function);
+  };
+  return std::ranges::any_of(world.modules(), [&](Module& module) {
+    return world.links().Covers(module) && std::ranges::any_of(module.statements(), calls);
+  });
+}
+
+bool MaySetErrorMode(World& world) {
+  return !world.options().checks && TopLevelCalls(world, kSetsErrorMode);
 }
 
 std::optional<std::vector<NodeId>> EffectsInPrint(Module& module, const Statement& statement) {

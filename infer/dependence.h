@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,15 +17,26 @@ namespace gnomon::infer {
 // PyTorch's mode of gradients counts as on while it has no cell, and a top level may turn it off.
 void PlanGradientMode(Session& session);
 
+// Whether a top-level statement of the user's modules spells a call of a function of this name.
+bool TopLevelCalls(World& world, std::string_view function);
+// If so, some statement is needed even by a plan without cells.
+bool MaySetErrorMode(World& world);
+
 class Dependence {
  public:
   explicit Dependence(const Session& session);
 
-  // Whether the statement binds a global that has a cell, or may change what one holds.
+  // Whether the statement binds a global that has a cell, may change what one holds, or may set
+  // NumPy's treatment of errors.
   bool IsNeeded(Module& module, const Module::Statement& statement);
+  // The same of each of its `EffectsInPrint`.
+  std::optional<std::vector<graph::NodeId>> NeededInPrint(Module& module,
+                                                          const Module::Statement& statement);
 
  private:
   bool TouchesCell(Module& module, const Module::Statement& statement);
+  bool MayChangeCell(Module& module, const Module::Statement& statement, graph::NodeId part,
+                     const std::vector<std::string>& names);
   bool MayUseLibraryCell(const Module& module, const Reach::Marks& marks) const;
   bool MayImportNeeded(const Module::Statement& statement, std::set<const Module*>& seen);
 

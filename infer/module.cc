@@ -109,6 +109,12 @@ std::vector<std::string> Module::Statement::Reads() const {
   return names;
 }
 
+std::vector<std::string> Module::Statement::ReadsOf(NodeId part) const {
+  Statement alone = {.top_level = top_level, .node = part};
+  NameCollector(top_level->body(), alone).Visit(part);
+  return alone.Reads();
+}
+
 bool Module::Statement::IsStraight() const {
   const graph::Body& body = top_level->body();
   const auto is_simple = [&](NodeId id) {

@@ -42,6 +42,8 @@ class Module {
     const graph::Node& operator*() const { return top_level->body()[node]; }
     // The globals that it may read, itself or through the functions that it defines.
     std::vector<std::string> Reads() const;
+    // The same for one of its expressions.
+    std::vector<std::string> ReadsOf(graph::NodeId part) const;
     // Whether it runs each of its parts once.
     bool IsStraight() const;
     // The expression that it assigns to one plain name, if that is what it does.

@@ -14,6 +14,7 @@
 #include "gnomon/infer/class_attributes.h"
 #include "gnomon/infer/classes.h"
 #include "gnomon/infer/containers.h"
+#include "gnomon/infer/dependence.h"
 #include "gnomon/infer/describe.h"
 #include "gnomon/infer/indexing.h"
 #include "gnomon/infer/instance.h"
@@ -51,6 +52,11 @@ Term RequireThat(Context& c, Args args) {
 Term Print(Context& c, Args args) {
   if (!IsString(args[0])) return Fail(c, Code::kTypeMismatch, {"{} is not a string", args});
   Phrase phrase = AsPhrase(args[0]);
+  World& world = c.session.world;
+  if (!world.options().checks && std::ranges::any_of(phrase.fields, &Term::Is<Array>) &&
+      TopLevelCalls(world, "set_printoptions")) {
+    return Unsupported(c, "printing an array after `set_printoptions`");
+  }
   c.oldest_changed = Context::kEverything;
   ir::Node node{.op = ir::Op::kPrint, .attribute = ir::Message{.text = std::move(phrase.text)}};
   for (const Term& field : phrase.fields) node.operands.push_back(Read(c, field));

@@ -21,9 +21,10 @@ using Statement = Module::Statement;
 
 using graph::NodeId;
 
-// What an import printed is no output of the entry's.
-Outcome Run(Context& c, Module& module, const Statement& statement) {
-  const std::optional<std::vector<NodeId>> effects = EffectsInPrint(module, statement);
+// What an import printed is no output of the entry's, so of a `print` only the effects run.
+using Effects = std::optional<std::vector<NodeId>>;
+
+Outcome Run(Context& c, const Statement& statement, const Effects& effects) {
   if (!effects) return Execute(c, statement.node);
   const auto goes_on = [&](NodeId id) {
     const graph::Node& node = (*c.frame)[id];
@@ -33,6 +34,32 @@ Outcome Run(Context& c, Module& module, const Statement& statement) {
     return iterable && Collect(c, iterable);
   };
   return std::ranges::all_of(*effects, goes_on) ? FallThrough(c) : Outcome();
+}
+
+bool RunInOwnFrame(Context& c, Module& module, const Statement& statement, const Effects& effects,
+                   std::map<std::string, ObjectId>& own) {
+  for (const std::string& name : statement.binds) {
+    if (CellOf(c.session, {&module, name})) continue;
+    // It reads what another statement gave the name, too.
+    const bool is_shared =
+        module.BindersOf(name).size() > 1 && std::ranges::count(statement.mentions, name) > 0;
+    own[name] =
+        c.Allocate({.kind = Object::Kind::kCell,
+                    .parts = {is_shared ? PlanCell(c.session, {&module, name}) : Unbound()}});
+  }
+  const Compound top_level{.routine = c.session.world.RoutineFor({statement.top_level, &module})};
+  Frame frame = PushFrame(c, top_level, {});
+  frame.own_globals = &own;
+  const Scoped current(c.frame, &frame);
+  Outcome outcome;
+  if (!RunWithinBudget(c, module, &statement, {}, [&] { outcome = Run(c, statement, effects); })) {
+    const AtNode at(c, *statement);
+    Unsupported(c, "a statement that takes this long to analyse");
+    return false;
+  }
+  if (!Enter(c, std::move(outcome))) return false;
+  c.state.frames.pop_back();
+  return true;
 }
 
 // Runs the needed statements of the user's modules, in the order in which Python imports them.
@@ -105,7 +132,8 @@ class Importer {
       if (!RunImports(statement)) return false;
       std::map<std::string, ObjectId> own;
       const size_t finding_count = session.findings.size();
-      if (!dependence_.IsNeeded(module, statement) || RunAlone(c_, module, statement, own))
+      if (!dependence_.IsNeeded(module, statement) ||
+          RunInOwnFrame(c_, module, statement, dependence_.NeededInPrint(module, statement), own))
         continue;
       if (session.findings.size() == finding_count && !session.plan_revised) {
         const Scoped site(c_.site, {.span = (*statement).span});
@@ -131,28 +159,7 @@ class Importer {
 
 bool RunAlone(Context& c, Module& module, const Statement& statement,
               std::map<std::string, ObjectId>& own) {
-  for (const std::string& name : statement.binds) {
-    if (CellOf(c.session, {&module, name})) continue;
-    // It reads what another statement gave the name, too.
-    const bool is_shared =
-        module.BindersOf(name).size() > 1 && std::ranges::count(statement.mentions, name) > 0;
-    own[name] =
-        c.Allocate({.kind = Object::Kind::kCell,
-                    .parts = {is_shared ? PlanCell(c.session, {&module, name}) : Unbound()}});
-  }
-  const Compound top_level{.routine = c.session.world.RoutineFor({statement.top_level, &module})};
-  Frame frame = PushFrame(c, top_level, {});
-  frame.own_globals = &own;
-  const Scoped current(c.frame, &frame);
-  Outcome outcome;
-  if (!RunWithinBudget(c, module, &statement, {}, [&] { outcome = Run(c, module, statement); })) {
-    const AtNode at(c, *statement);
-    Unsupported(c, "a statement that takes this long to analyse");
-    return false;
-  }
-  if (!Enter(c, std::move(outcome))) return false;
-  c.state.frames.pop_back();
-  return true;
+  return RunInOwnFrame(c, module, statement, EffectsInPrint(module, statement), own);
 }
 
 bool InitializeGlobals(Context& c) {
@@ -167,7 +174,7 @@ bool InitializeGlobals(Context& c) {
     std::map<std::string, ObjectId> own;
     if (!RunAlone(c, *module, *module->BindersOf(name).front(), own)) return false;
   }
-  return session.cell_count == 0 || Importer(c).Run();
+  return (session.cell_count == 0 && !MaySetErrorMode(session.world)) || Importer(c).Run();
 }
 
 }  // namespace gnomon::infer

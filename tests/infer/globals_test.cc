@@ -101,6 +101,11 @@ TEST(Globals, DefinitionsAndPrintsMayChangeObjects) {
              {"L = [1]\ndef g(a=L.append(2)): pass", "L == [1, 2]"},
              {"L = [1, 2]\nprint('last', L.pop())", "L == [1]"},
              {"import sys\nL = [1]\nprint(L, file=sys.stderr)", "L == [1]"},
+             {"import sys\nL = [1, 2]\nprint(sys.version, L.pop(), sys.path)", "L == [1]"},
+             {"import collections\nD = collections.defaultdict(str)\nprint(1, end=D['a'])",
+              "len(D) == 1"},
+             {"A = [1, 2]\nL = []\nprint(A.pop(), L.append(len(A)))", "L == [1]"},
+             {"L = []\nprint(y := 3, L.append(y))", "L == [3]"},
              {"it = iter([1, 2])\nprint(*it)", "list(it) == []"},
              {"L = []\nclass C:\n @property\n def p(s): L.append(1)\nc = C()\nprint(f'{c.p} {L}')",
               "L == [1]"},
@@ -114,6 +119,19 @@ TEST(Globals, DefinitionsAndPrintsMayChangeObjects) {
 TEST(Globals, APrintThatCannotUnpackFailsAtItsOwnLine) {
   EXPECT_THAT(Function("L = [1]\nprint(*L[0])\ndef f(): return L", "f", {}),
               FailsWith(Code::kTypeMismatch, 2));
+}
+
+TEST(Globals, ASettingOfNumPyAtTheTopLevelIsNotPassedOver) {
+  const auto after = [](const char* setting, const char* body) {
+    return Function(absl::StrCat("import numpy as np\n", setting, "\ndef f():\n ", body), "f", {});
+  };
+  EXPECT_THAT(after("np.seterr(all='raise')", "return np.ones(2) / 0"),
+              FailsWith(Code::kUnsupported, 2));
+  EXPECT_THAT(after("np.set_printoptions(precision=2)", "print([np.ones(2) / 3])"),
+              FailsWith(Code::kUnsupported, 4));
+  ExpectAll({{"np.seterr(all='ignore')", "np.float64(1) / 0 > 9"},
+             {"old = np.seterr(all='ignore')\nnp.seterr(**old)", "True"},
+             {"np.set_printoptions(precision=2)", "np.ones(2).sum() == 2"}});
 }
 
 TEST(Globals, NamesOfOneStatementShareItsObjects) {
