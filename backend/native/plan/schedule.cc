@@ -98,20 +98,33 @@ class Scheduler {
     return unrolled;
   }
 
-  // For each step, how many unrolled copies have the same value, and so compute it once.
-  std::vector<double> SharersOfSteps(const std::vector<bool>& unrolled) const {
-    std::vector<double> sharers(kernel_.steps.size(), 1);
-    for (int axis = 0; axis < rank_; ++axis) {
-      if (!unrolled[axis]) continue;
-      std::vector<bool> varies;
-      for (const Step& step : kernel_.steps) {
-        varies.push_back(step.has_access() ? step.access.strides[axis] != 0
-                                           : std::ranges::any_of(step.inputs, [&](int i) -> bool {
-                                               return varies[i];
-                                             }));
-        if (!varies.back()) sharers[varies.size() - 1] *= ExtentOf(axis);
-      }
+  std::vector<bool> StepsThatVaryAlong(int axis) const {
+    std::vector<bool> varies;
+    const auto input_varies = [&](int input) -> bool { return varies[input]; };
+    for (const Step& step : kernel_.steps) {
+      varies.push_back(step.has_access() ? step.access.strides[axis] != 0
+                                         : std::ranges::any_of(step.inputs, input_varies));
     }
+    return varies;
+  }
+
+  // For each step, how many points get its value from one evaluation: the unrolled copies that it
+  // is the same in, and all the terms of a reduction if it can leave their loop.
+  std::vector<double> SharersOfSteps(int vector_axis) const {
+    const std::vector<bool> unrolled = UnrolledBeside(vector_axis);
+    std::vector<double> sharers(kernel_.steps.size(), 1);
+    std::vector<bool> is_hoisted(sharers.size(), kernel_.byproducts.empty());
+    double terms = 1;
+    for (int axis = 0; axis < rank_; ++axis) {
+      if (!unrolled[axis] && !kernel_.axes[axis].reduced) continue;
+      const std::vector<bool> varies = StepsThatVaryAlong(axis);
+      for (size_t i = 0; i < sharers.size(); ++i) {
+        if (unrolled[axis] && !varies[i]) sharers[i] *= ExtentOf(axis);
+        if (!unrolled[axis] && varies[i]) is_hoisted[i] = false;
+      }
+      if (!unrolled[axis]) terms *= ExtentOf(axis);
+    }
+    for (size_t i = 0; i < sharers.size(); ++i) sharers[i] *= is_hoisted[i] ? terms : 1;
     return sharers;
   }
 
@@ -125,7 +138,7 @@ class Scheduler {
     double terms = 1;
     for (int i = 0; i < rank_; ++i) terms *= kernel_.axes[i].reduced ? ExtentOf(i) : 1;
     double cost = kernel_.reduction ? 1 : 0;
-    const std::vector<double> sharers = SharersOfSteps(UnrolledBeside(axis));
+    const std::vector<double> sharers = SharersOfSteps(axis);
     for (size_t i = 0; i < sharers.size(); ++i)
       cost += CostOfStep(kernel_.steps[i], axis, lanes) / sharers[i];
     for (const Kernel::Byproduct& byproduct : kernel_.byproducts)
