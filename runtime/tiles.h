@@ -230,10 +230,11 @@ class Tiles {
         const Matrix left =
             packs_a ? Matrix{strips + tile * a.columns * kTileRows, rows, a.columns, 1, kTileRows}
                     : Part(a, starts[tile], 0, rows, a.columns);
-        // Each tile fetches its share of the next panel.
+        // Each tile fetches its share of the next panel. The end of a vector may be in a new line
+        // of the cache when its start is not.
         for (int64_t k = tile; panel != nullptr && b.column_stride == 1 && k < b.rows; k += tiles) {
           for (int v = kTileVectors; v < 2 * kTileVectors; ++v) {
-            __builtin_prefetch(At(b, k, j) + v * kLanes, 0, 2);
+            __builtin_prefetch(At(b, k, j) + (v + 1) * kLanes - 1, 0, 2);
           }
         }
         MultiplyAnyTile(left, right, Part(c, starts[tile], j, rows, kPanelWidth), adds);
