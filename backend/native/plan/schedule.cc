@@ -22,6 +22,8 @@ constexpr int kMaxWays = 4;
 // Unrolling stops at this many steps in a loop's body, to bound the time to compile.
 constexpr int kMaxUnrolledSteps = 160;
 constexpr int kMaxStepsInFlight = 24;
+// Much of a shorter axis would fall to the masked end of the loop.
+constexpr int kMinVectorsToDouble = 8;
 
 DType OperandTypeOf(const Kernel& kernel, const Step& step) {
   return kernel.steps[step.inputs.back()].dtype;
@@ -35,7 +37,7 @@ class Scheduler {
   Schedule Run() {
     ChooseVectorAxis();
     Unroll();
-    Double();
+    DoubleLanes();
     Order();
     Panel();
     Share();
@@ -43,16 +45,20 @@ class Scheduler {
   }
 
  private:
+  int DearestCost() const {
+    int dearest = 1;
+    for (const Step& step : kernel_.steps) {
+      if (step.kind == Step::Kind::kMap)
+        dearest = std::max(dearest, CostOf(step.formula, OperandTypeOf(kernel_, step)));
+    }
+    return dearest;
+  }
+
   // On some processors one instruction on 64 bytes lowers the clock for a millisecond. That would
   // cost scalar loops a quarter of their speed, and gains nothing in a kernel that waits for
   // memory.
   int VectorBytes() const {
-    const auto is_cheap = [&](const Step& step) {
-      return step.kind != Step::Kind::kMap ||
-             CostOf(step.formula, OperandTypeOf(kernel_, step)) == 1;
-    };
-    const bool spares =
-        kernel_.is_among_scalar_loops && std::ranges::all_of(kernel_.steps, is_cheap);
+    const bool spares = kernel_.is_among_scalar_loops && DearestCost() == 1;
     return spares ? std::min(target_.vector_bytes, 32) : target_.vector_bytes;
   }
 
@@ -178,16 +184,11 @@ class Scheduler {
   // A long expression with a root or a quotient waits for itself, and the processor does not look
   // far enough ahead to start the next. A vector of two registers interleaves two of them, unless
   // it has to be passed to a function. AVX-512's vectors are that long already.
-  void Double() {
-    int dearest = 0;
-    for (const Step& step : kernel_.steps) {
-      if (step.kind == Step::Kind::kMap)
-        dearest = std::max(dearest, CostOf(step.formula, OperandTypeOf(kernel_, step)));
-    }
-    if (target_.has_mask_registers() || schedule_.lanes == 1 || schedule_.ways > 1) return;
-    if (dearest == CostOf(ir::Formula::kDivide, kF64) &&
-        std::ssize(kernel_.steps) > kMaxStepsInFlight / 2 &&
-        ExtentOf(schedule_.vector_axis) >= 8 * schedule_.lanes) {
+  void DoubleLanes() {
+    const bool waits = DearestCost() == CostOf(ir::Formula::kDivide, kF64) &&
+                       2 * std::ssize(kernel_.steps) > kMaxStepsInFlight;
+    if (waits && !target_.has_mask_registers() && schedule_.lanes > 1 &&
+        ExtentOf(schedule_.vector_axis) >= kMinVectorsToDouble * schedule_.lanes) {
       schedule_.lanes *= 2;
     }
   }
