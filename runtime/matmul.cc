@@ -3,6 +3,7 @@
 #include <xmmintrin.h>
 
 #include <algorithm>
+#include <atomic>
 #include <complex>
 #include <functional>
 #include <numeric>
@@ -22,6 +23,10 @@ constexpr int64_t kBytesMultipliedPerCycle = 128;
 constexpr int64_t kBytesLoadedPerCycle = 32;
 // Blocks of the result begin at multiples of this, so that they suit BLAS's register tiles.
 constexpr int64_t kBlockAlignment = 16;
+// Of the blocks of one product, where there are more than threads. The work is in multiplications.
+constexpr int kMaxBlocksPerThread = 4;
+constexpr int64_t kMinBlockWork = 2'000'000;
+constexpr int64_t kMinBlockColumns = 64;
 
 // Until the end of its scope, and on this thread.
 class Flushing {
@@ -67,7 +72,11 @@ class BatchedProduct {
       scratch_ = NewArray(heap, kU8, {{parts * TiledProduct::kScratchBytes}});
       if (scratch_ == nullptr) return false;
     }
-    pool.Run(parts, [&](int part) { RunPart(part, parts); });
+    const int blocks = BlocksFor(parts);
+    std::atomic<int> next = parts;
+    pool.Run(parts, [&](int part) {
+      for (int block = part; block < blocks; block = next++) RunBlock(block, blocks, part);
+    });
     Release(heap, scratch_);
     Release(heap, a_.packed);
     Release(heap, b_.packed);
@@ -128,35 +137,47 @@ class BatchedProduct {
     return true;
   }
 
+  // Threads that take the next block end together, even if one core is busy with something else.
+  // Blocks of columns cost the tiles no more copies than the whole does.
+  int BlocksFor(int threads) const {
+    const Matrix c = Dense(product_.result, 0, m_, n_);
+    if (threads == 1 || count_ > 1 || m_ >= n_ || !tiles_ ||
+        !tiles_->Suits(At(a_, 0), At(b_, 0), c))
+      return threads;
+    const double each = std::min<double>(Multiplications() / kMinBlockWork, n_ / kMinBlockColumns);
+    return threads * static_cast<int>(std::clamp<double>(each / threads, 1, kMaxBlocksPerThread));
+  }
+
   // Whole matrices if there are enough, or else a block of each along its longer side.
-  void RunPart(int part, int parts) const {
+  void RunBlock(int block, int blocks, int thread) const {
     const Flushing flushing(product_.flushes && !plain_);
-    const bool whole = count_ >= parts;
+    const bool whole = count_ >= blocks;
     const int64_t extent = std::max(m_, n_);
     const auto cut = [&](int i) {
       const int64_t units = (extent + kBlockAlignment - 1) / kBlockAlignment;
-      return std::min(units * i / parts * kBlockAlignment, extent);
+      return std::min(units * i / blocks * kBlockAlignment, extent);
     };
-    const int64_t begin = whole ? 0 : cut(part);
-    const int64_t end = whole ? extent : cut(part + 1);
-    const int64_t last = whole ? count_ * (part + 1) / parts : count_;
-    for (int64_t index = whole ? count_ * part / parts : 0; index < last && begin < end; ++index) {
+    const int64_t begin = whole ? 0 : cut(block);
+    const int64_t end = whole ? extent : cut(block + 1);
+    const int64_t last = whole ? count_ * (block + 1) / blocks : count_;
+    for (int64_t index = whole ? count_ * block / blocks : 0; index < last && begin < end;
+         ++index) {
       const Matrix c = Dense(product_.result, index, m_, n_);
       if (m_ >= n_) {
-        Multiply(Rows(At(a_, index), begin, end), At(b_, index), Rows(c, begin, end), part);
+        Multiply(Rows(At(a_, index), begin, end), At(b_, index), Rows(c, begin, end), thread);
       } else {
-        Multiply(At(a_, index), Columns(At(b_, index), begin, end), Columns(c, begin, end), part);
+        Multiply(At(a_, index), Columns(At(b_, index), begin, end), Columns(c, begin, end), thread);
       }
     }
   }
 
-  void Multiply(const Matrix& a, const Matrix& b, const Matrix& c, int part) const {
+  void Multiply(const Matrix& a, const Matrix& b, const Matrix& c, int thread) const {
     if (!plain_ && Blas::Accepts(c)) {
       if (tiles_ == nullptr || !tiles_->Suits(a, b, c))
         return blas_.Multiply(product_.dtype, a, b, c);
-      char* scratch = scratch_
-                          ? static_cast<char*>(scratch_->data) + part * TiledProduct::kScratchBytes
-                          : nullptr;
+      char* scratch =
+          scratch_ ? static_cast<char*>(scratch_->data) + thread * TiledProduct::kScratchBytes
+                   : nullptr;
       return tiles_->multiply(product_.dtype, a, b, c, scratch);
     }
     for (int64_t i = 0; i < c.rows; ++i) {

@@ -68,7 +68,7 @@ TYPED_TEST(MatMulTest, IsExactAtTheEdgesOfTilesPanelsAndBlocks) {
   constexpr int64_t kSizes[][3] = {{1, 70, 33},    {70, 1, 33},    {3, 1, 200},    {130, 1, 45},
                                    {1, 9, 2},      {17, 5, 9},     {23, 70, 140},  {131, 97, 261},
                                    {7, 1100, 301}, {401, 33, 170}, {200, 530, 23}, {2, 2100, 500},
-                                   {401, 70, 9},   {128, 150, 131}};
+                                   {401, 70, 9},   {30, 610, 450}};
   for (const auto [m, n, k] : kSizes) {
     for (const int layout : {0, 1, 2, 3}) {
       Operand<TypeParam> a(m, k, layout & 1, this->random_);
