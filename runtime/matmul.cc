@@ -144,7 +144,7 @@ class BatchedProduct {
     if (threads == 1 || count_ > 1 || m_ >= n_ || !tiles_ ||
         !tiles_->Suits(At(a_, 0), At(b_, 0), c))
       return threads;
-    const double each = std::min<double>(Multiplications() / kMinBlockWork, n_ / kMinBlockColumns);
+    const double each = std::min(Multiplications() / kMinBlockWork, 1.0 * n_ / kMinBlockColumns);
     return threads * static_cast<int>(std::clamp<double>(each / threads, 1, kMaxBlocksPerThread));
   }
 
