@@ -179,6 +179,15 @@ class Oracle:
         frames = traceback.extract_tb(getattr(self.outcome, "__traceback__", None))
         return [frame.lineno for frame in frames if frame.filename == FILE][-1:] == [line]
 
+    def must_fail(self) -> bool:
+        """Not if rounding decides it, as it does an index made from the sine of a huge number."""
+        with warnings.catch_warnings(action="ignore"):
+            rough = [rough_main(self.source, step * 1e-15) for step in range(-10, 11)]
+        outcomes = (self.run(0, main) for main in rough)
+        return not isinstance(self.outcome, MemoryError) and all(
+            isinstance(outcome, Exception) for outcome in outcomes
+        )
+
     def is_long(self) -> bool:
         """Any line may visit each element of the matrix, which the interpreter does one by one."""
         lines: list[types.FrameType] = []
@@ -334,7 +343,7 @@ def _verdict_of_runs(answer: Json, oracles: list[Oracle]) -> Verdict:
             if fault in ("internal", "timeout"):
                 return Verdict("crash", where + outcome["message"])
             if isinstance(oracle.outcome, Exception):
-                if fault is None and not isinstance(oracle.outcome, MemoryError):
+                if fault is None and oracle.must_fail():
                     return Verdict("missed error", where + repr(oracle.outcome))
             elif fault == "unsupported":
                 verdict = Verdict("refused", outcome["message"].partition("]: ")[2].split("\n")[0])

@@ -8,9 +8,9 @@ from rounding import rough_main
 from shrink import shrink
 
 CASES = sorted(Path(__file__).with_name("cases").glob("*.py"))
-# Chaos that may die out, a stencil and a recurrence that magnify rounding errors, and chaos that
-# starts from a sum of constants.
-ILL_CONDITIONED = [326229263215, 326229263561, 594308771611, 686282201803]
+# Chaos that may die out, a stencil and a recurrence that magnify rounding errors, chaos that starts
+# from a sum of constants, and an index that is made from the sine of 3e91.
+ILL_CONDITIONED = [326229263215, 326229263561, 594308771611, 686282201803, 1021403665666]
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +63,18 @@ def test_only_what_rounds_freely_gets_an_error():
     source = f"import math\nimport numpy as np\ndef main(): return np.array([{values}])"
     moved = rough_main(source, 1e-9)() != rough_main(source, 0)()
     assert moved.tolist() == [True, True, False, False, False]
+
+
+def test_an_error_is_demanded_unless_rounding_decides_it():
+    def must_fail(index):
+        source = f"import numpy as np\ndef main(x, y, m, z, s, k): return x[{index}]"
+        rng = np.random.default_rng(0)
+        oracle = Oracle(Program(source, is_valid=False), arguments_for(rng, 7, 5), rng)
+        assert isinstance(oracle.outcome, IndexError)
+        return oracle.must_fail()
+
+    assert must_fail("int(np.exp(3.0))")
+    assert not must_fail("9 * int(np.exp(1.0) == np.e)")
 
 
 def test_shrinking_keeps_what_matters():
